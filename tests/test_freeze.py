@@ -16,7 +16,8 @@ from scipy import stats
 
 import nightwatch
 from nightwatch import Night, NightwatchError
-from nightwatch.election.tables import BUILT_IN, read_tables
+from nightwatch.election.columns import BUILT_IN
+from nightwatch.election.tables import read_tables
 from nightwatch.forecast import sampling
 from nightwatch.forecast.bayes import Groups
 from nightwatch.forecast.design import build_design

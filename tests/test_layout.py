@@ -10,7 +10,8 @@ MAY_IMPORT = {
     "forecast": {"election"},
     "log": {"election"},
     "update": {"election", "forecast", "log"},
-    "report": {"election", "forecast", "log", "update"},
+    "scoring": {"election", "forecast", "log", "update"},
+    "reporting": {"election", "forecast", "log", "update", "scoring"},
 }
 
 

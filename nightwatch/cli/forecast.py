@@ -1,5 +1,6 @@
 """Commands that make a frozen forecast."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -61,3 +62,6 @@ def freeze(
         diagnostics = Diagnostics(**frozen.provenance["diagnostics"])
         out.say(f"Froze {frozen.draws.count:,} draws to {output}: {diagnostics}.")
         print_status(eve)
+
+
+COMMANDS: list[Callable[..., object]] = [freeze]

@@ -10,7 +10,7 @@ from importlib.metadata import version
 
 from cyclopts import App, Group, Parameter
 
-from nightwatch.cli import desk, forecast, logs, questions, reading
+from nightwatch.cli import analyses, backtesting, desk, forecast, importing, logs, questions, reading
 from nightwatch.errors import NightwatchError
 from nightwatch.update.worker_process import ONE_THREAD
 
@@ -23,7 +23,7 @@ app = App(
     result_action="return_value",
 )
 _COMMANDS: dict[str, Sequence[Callable[..., object]]] = {
-    "Before the night": [desk.demo, forecast.freeze],
+    "Before the night": [desk.demo, *importing.COMMANDS, *forecast.COMMANDS, *backtesting.COMMANDS],
     "On the night": [desk.night, logs.add, logs.ingest],
     "Reading a log": [reading.status, reading.replay, logs.export],
     "Questions": [
@@ -38,6 +38,7 @@ _COMMANDS: dict[str, Sequence[Callable[..., object]]] = {
         questions.readings,
         questions.preview,
     ],
+    "After the count": analyses.COMMANDS,
 }
 for _title, _commands in _COMMANDS.items():
     _group = Group.create_ordered(_title)

@@ -10,7 +10,7 @@ import nightwatch
 from nightwatch.cli.options import DEFAULTS, FrozenPath, Json, LogOrCsvPath, SettingsOptions
 
 if TYPE_CHECKING:
-    from nightwatch.report.sheets import Sheet
+    from nightwatch.reporting.sheets import Sheet
     from nightwatch.update.insights.moment import Moment
 
 
@@ -32,8 +32,8 @@ class Question:
         """Print an answer with the ESS and the alerts, which qualify every number."""
         from nightwatch.cli.output import print_json, say, working
         from nightwatch.cli.tables import print_alerts, print_sheet
-        from nightwatch.report.as_json import as_json
-        from nightwatch.report.summary import ess_words
+        from nightwatch.reporting.as_json import as_json
+        from nightwatch.reporting.summary import ess_words
 
         with working("Updating"), nightwatch.moment(self.frozen, self.log, self.settings) as moment:
             answer = ask(moment)
@@ -66,7 +66,7 @@ def races(
     detail: Annotated[str, Parameter(help="One race, with its history and (in JSON) its distribution.")] = "",
 ) -> None:
     """List the races with their chances, margins and status."""
-    from nightwatch.report.sheets import log_sheet, race_sheet
+    from nightwatch.reporting.sheets import log_sheet, race_sheet
 
     if detail:
         question.answer(
@@ -92,7 +92,7 @@ def missing(question: Question) -> None:
 
 def states(question: Question) -> None:
     """Show D's expected share of each state's seats, now and on the eve."""
-    from nightwatch.report.sheets import share_sheet
+    from nightwatch.reporting.sheets import share_sheet
 
     question.answer(
         "states",
@@ -103,21 +103,21 @@ def states(question: Question) -> None:
 
 def movers(question: Question) -> None:
     """List the unreported races that moved most, since the eve and since the last batch."""
-    from nightwatch.report.sheets import mover_sheets
+    from nightwatch.reporting.sheets import mover_sheets
 
     question.answer("movers", nightwatch.movers, mover_sheets)
 
 
 def effects(question: Question) -> None:
     """Show control without each race's reports, and had its call gone the other way."""
-    from nightwatch.report.sheets import effect_sheet
+    from nightwatch.reporting.sheets import effect_sheet
 
     question.answer("effects", nightwatch.effects, lambda moment, found: [effect_sheet(moment, found)])
 
 
 def stakes(question: Question) -> None:
     """Show what to watch: control if each open race goes either way, and the tipping points."""
-    from nightwatch.report.sheets import stake_sheet
+    from nightwatch.reporting.sheets import stake_sheet
 
     question.answer("stakes", nightwatch.stakes, lambda moment, found: [stake_sheet(moment, found)])
 
@@ -127,21 +127,21 @@ def what_if(
     *entries: Annotated[str, Parameter(help="Each in quotes, such as 'tx s r'.", required=True)],
 ) -> None:
     """Stack hypothetical reports on the night. Nothing is written."""
-    from nightwatch.report.sheets import what_if_sheets
+    from nightwatch.reporting.sheets import what_if_sheets
 
     question.answer("what_if", lambda moment: nightwatch.what_if(moment, entries), what_if_sheets)
 
 
 def readings(question: Question) -> None:
     """Show the answer under other readings of too close, and of silence."""
-    from nightwatch.report.sheets import reading_sheet
+    from nightwatch.reporting.sheets import reading_sheet
 
     question.answer("readings", nightwatch.readings, lambda moment, found: [reading_sheet(moment, found)])
 
 
 def preview(question: Question, *entry: Annotated[str, Parameter(help="As for add.", required=True)]) -> None:
     """Show how an entry would be understood, and what it would do. Nothing is written."""
-    from nightwatch.report.summary import preview_lines
+    from nightwatch.reporting.summary import preview_lines
 
     question.answer(
         "preview",

@@ -6,8 +6,8 @@ from typing import Any
 from nightwatch.cli.output import print_table, say
 from nightwatch.election.words import margin_words, plural, time_words
 from nightwatch.log.events import brief_words
-from nightwatch.report.sheets import Sheet
-from nightwatch.report.summary import change_words, control_words, ess_words, seats_words, shared_words
+from nightwatch.reporting.sheets import Sheet
+from nightwatch.reporting.summary import change_words, control_words, ess_words, seats_words, shared_words
 from nightwatch.update.night import Effect
 from nightwatch.update.snapshot import Snapshot
 

@@ -1,62 +1,39 @@
 """The tables that forecasts are made from: built in, or a user's in the same layout."""
 
 import hashlib
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from nightwatch.election import cells
+from nightwatch.election.columns import BUILT_IN, CYCLE, RACE, Column, read_table, table_path, words
 from nightwatch.election.races import Body, Election, Race
-from nightwatch.election.reader import Row, column_has_days_first, read_rows
 from nightwatch.election.times import election_night, parse_clock, parse_date
 from nightwatch.errors import NightwatchError
 
-BUILT_IN = Path(__file__).parent / "data"
 GENERIC_BALLOT = "US"
 
 
-@dataclass(frozen=True)
-class Column:
-    name: str
-    parse: Callable[[str], Any] = str
-    blank: Any = ...
-    """What a blank cell stands for. Left out, a blank is an error."""
-    may_be_absent: bool = False
-
-
-def _race_key(text: str) -> str:
-    if match := re.fullmatch(r"([A-Z]{2})[\s\u2013-]*(\d{1,2}|AL|S2?)", text.upper()):
-        return f"{match[1]}-{'00' if match[2] == 'AL' else match[2].zfill(2 * match[2].isdigit())}"
-    return text.upper()
-
-
-def _words(*words: str) -> Callable[[str], str]:
-    return cells.one_of({cells.simplify(word): word for word in words}, f"one of {', '.join(words)}")
-
-
 _NAN = float("nan")
-_CYCLE, _RACE = Column("cycle", cells.whole), Column("race", _race_key)
 _COLUMNS: dict[str, Sequence[Column]] = {
     "cycles": [
-        _CYCLE,
+        CYCLE,
         Column("election_day", parse_date),
         Column("president", cells.side),
         Column("national_margin", cells.margin, _NAN),
         *(Column(f"senate_{name}", cells.whole, _NAN, True) for name in ("held_d", "held_r", "d_needs")),
     ],
     "races": [
-        _CYCLE,
-        _RACE,
+        CYCLE,
+        RACE,
         Column("office", cells.simplify),
         Column("state", str.upper),
         Column("seat", cells.whole),
-        Column("ballot", _words("contested", "d_only", "r_only", "jungle")),
+        Column("ballot", words("contested", "d_only", "r_only", "jungle")),
         Column("lean", cells.margin, _NAN),
         Column("incumbent", cells.side, ""),
         *(Column(name, str, "", True) for name in ("d_name", "r_name")),
@@ -64,16 +41,16 @@ _COLUMNS: dict[str, Sequence[Column]] = {
         *(Column(name, cells.amount, _NAN) for name in ("d_receipts", "r_receipts")),
     ],
     "results": [
-        _CYCLE,
-        _RACE,
+        CYCLE,
+        RACE,
         Column("winner", cells.side, "", True),
         Column("margin", cells.margin, _NAN),
-        Column("status", _words("certified", "provisional"), "certified", True),
+        Column("status", words("certified", "provisional"), "certified", True),
     ],
     "polls": [
-        _CYCLE,
-        _RACE,
-        Column("kind", _words("poll", "average"), "poll", True),
+        CYCLE,
+        RACE,
+        Column("kind", words("poll", "average"), "poll", True),
         Column("pollster", lambda name: " ".join(name.split())),
         Column("sponsor", cells.side, ""),
         Column("end", parse_date),
@@ -81,11 +58,11 @@ _COLUMNS: dict[str, Sequence[Column]] = {
         Column("population", str.lower, "", True),
         *(Column(name, cells.percent) for name in ("d_pct", "r_pct")),
     ],
-    "poll_errors": [_CYCLE, Column("office", cells.simplify), Column("error", cells.margin)],
+    "poll_errors": [CYCLE, Column("office", cells.simplify), Column("error", cells.margin)],
     "states": [
         Column("state", str.upper),
         Column("last_poll_closes_et", parse_clock),
-        Column("later_round", _words("runoff", "ranked choice"), ""),
+        Column("later_round", words("runoff", "ranked choice"), ""),
     ],
 }
 _UNIQUE = {"cycles": ["cycle"], "races": ["cycle", "race"], "results": ["cycle", "race"], "states": ["state"]}
@@ -150,11 +127,10 @@ def read_tables(directory: Path | None = None) -> Tables:
     directory = directory or BUILT_IN
     if not directory.is_dir():
         raise NightwatchError(f"{directory} is not a directory of tables")
-    paths = {name: directory / f"{name}.csv" for name in _COLUMNS}
-    for name in ("states", "poll_errors"):
-        if not paths[name].exists():
-            paths[name] = BUILT_IN / paths[name].name
-    frames = {name: _read_table(name, path) for name, path in paths.items()}
+    paths = {
+        name: table_path(directory, name, or_built_in=name in ("states", "poll_errors")) for name in _COLUMNS
+    }
+    frames = {name: read_table(path, _COLUMNS[name], _UNIQUE.get(name, ())) for name, path in paths.items()}
     known = set(zip(frames["races"]["cycle"], frames["races"]["race"], strict=True))
     for name in ("results", "polls"):
         for cycle, race, where in frames[name][["cycle", "race", "where"]].itertuples(index=False):
@@ -164,30 +140,3 @@ def read_tables(directory: Path | None = None) -> Tables:
         raise NightwatchError(f"{poll.where}: d_pct and r_pct look like fractions; write 48 for 48%")
     hashes = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in paths.values()}
     return Tables(**frames, hashes=hashes)
-
-
-def _read_table(name: str, path: Path) -> pd.DataFrame:
-    columns = _COLUMNS[name]
-    rows = read_rows(
-        path,
-        required=[column.name for column in columns if not column.may_be_absent],
-        optional=[column.name for column in columns if column.may_be_absent],
-    )
-    frame = pd.DataFrame({column.name: _read_column(rows, column) for column in columns})
-    frame["where"] = [f"{path}, line {row.line}" for row in rows]
-    if key := _UNIQUE.get(name):
-        for where, *values in frame.loc[frame.duplicated(key), ["where", *key]].itertuples(index=False):
-            raise NightwatchError(f"{where}: {' '.join(map(str, values))} is listed twice")
-    return frame
-
-
-def _read_column(rows: Sequence[Row], column: Column) -> list[Any]:
-    parse = column.parse
-    if parse is parse_date:
-        november = date(2000, 11, 1) if column.name == "election_day" else None
-        parse = partial(parse_date, day_first=column_has_days_first(rows, column.name, november))
-    parse = cache(parse)
-    if column.blank is ...:
-        return [row.required(column.name, parse) for row in rows]
-    values = (row.optional(column.name, parse) for row in rows)
-    return [column.blank if value is None else value for value in values]

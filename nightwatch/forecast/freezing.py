@@ -1,20 +1,17 @@
 """Fitting a forecast and freezing it."""
 
 from collections.abc import Callable
-from dataclasses import asdict
-from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-
-import numpy as np
 
 from nightwatch.election.tables import read_tables
 from nightwatch.errors import NightwatchError
 from nightwatch.files import check_writable
-from nightwatch.forecast.design import build_design
+from nightwatch.forecast.bayes_fit import fit_bayes
+from nightwatch.forecast.forecaster import CHAINS, Fitted, Request
 from nightwatch.forecast.frozen import Frozen, save_frozen
 
-MODELS = ("bayes",)
+MODELS: dict[str, Callable[[Request], Fitted]] = {"bayes": fit_bayes}
 MAX_DRAWS_PER_CHAIN = 25_000
 _LIBRARIES = ("nightwatch-elections", "pymc", "pytensor", "nutpie", "arviz", "numba", "numpy")
 
@@ -44,41 +41,22 @@ def freeze(
         raise NightwatchError("seed must be between 0 and 4,294,967,295")
     check_writable(output, force=force)
     tables = read_tables(Path(data) if data else None)
-    election, design = tables.election(cycle), build_design(tables, cycle)
-
-    if progress:
-        progress(
-            f"Compiling the model for {len(design.x)} races and {len(design.poll_race)} polls, then sampling."
-        )
-    # Imported here so that bad input is reported before seconds are spent on them.
-    import nutpie
-
-    from nightwatch.forecast import bayes
-    from nightwatch.forecast.sampling import CHAINS, Plan, mixing, sample_until_sound
-
-    compiled = nutpie.compile_pymc_model(bayes.build_model(design), var_names=bayes.REPORTED + bayes.SCALES)
-    plan = Plan(draws, bayes.TUNE, bayes.TARGET_ACCEPT, seed, progress_bar=progress is not None)
-    fit = sample_until_sound(compiled, plan, partial(bayes.as_draws, design))
-    if not fit.diagnostics.sound:
-        raise NightwatchError(
-            f"the fit did not converge in three tries ({fit.diagnostics}), so nothing was frozen; "
-            "ask for more draws, or check the tables for wild values"
-        )
-    scales = {name: np.atleast_3d(fit.trace[name]).transpose(2, 0, 1) for name in bayes.SCALES}
+    election = tables.election(cycle)
+    fitted = MODELS[model](Request(tables, cycle, model, draws, seed, progress))
     provenance = {
         "cycle": cycle,
         "seed": seed,
         "tables": tables.hashes,
         "versions": {name: version(name) for name in _LIBRARIES},
-        "sampler": {"chains": CHAINS}
-        | {name: getattr(fit.plan, name) for name in ("draws", "tune", "target_accept")},
-        "diagnostics": asdict(fit.diagnostics),
-        "scales": {
-            name: dict(zip(("r_hat", "bulk_ess"), mixing(values), strict=True))
-            for name, values in scales.items()
-        },
+        **fitted.provenance,
     }
     check_writable(output, force=force)
     return save_frozen(
-        output, election, fit.draws, chains=CHAINS, model=model, inputs=asdict(design), provenance=provenance
+        output,
+        election,
+        fitted.draws,
+        chains=CHAINS,
+        model=model,
+        inputs=fitted.inputs,
+        provenance=provenance,
     )

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from nightwatch.forecast.diagnostics import Diagnostics
 from nightwatch.forecast.draws import Draws, Floats
+from nightwatch.forecast.forecaster import CHAINS
 
-CHAINS = 4
 _RETRY_ACCEPTANCE = (0.95, 0.99)
 _SUSPECTS_PER_SIGN = 3
 

@@ -12,7 +12,7 @@ from textual.screen import Screen
 from textual.widgets import Input, Static
 
 from nightwatch.log.scanning import complete
-from nightwatch.report.bulletin import bulletin
+from nightwatch.reporting.bulletin import bulletin
 from nightwatch_tui.desk import Desk
 from nightwatch_tui.live import LiveSession
 from nightwatch_tui.replay import ReplaySession

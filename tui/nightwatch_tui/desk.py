@@ -7,7 +7,7 @@ from functools import partial
 from nightwatch.election.words import plural
 from nightwatch.errors import AmbiguousError, NightwatchError
 from nightwatch.log.events import Event
-from nightwatch.report.summary import control_change_words, list_words, preview_lines
+from nightwatch.reporting.summary import control_change_words, list_words, preview_lines
 from nightwatch.update.insights.preview import flips, preview
 from nightwatch.update.insights.supposing import suppose, what_if
 from nightwatch.update.night import Receipt

@@ -15,7 +15,7 @@ from nightwatch.election.words import (
     race_words,
     time_words,
 )
-from nightwatch.report.summary import ess_words
+from nightwatch.reporting.summary import ess_words
 from nightwatch.update.insights.moment import Moment
 from nightwatch.update.insights.races import race_detail
 from nightwatch_tui import charts

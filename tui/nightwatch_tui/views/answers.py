@@ -6,8 +6,8 @@ from typing import Any
 from textual.app import ComposeResult
 
 from nightwatch.errors import NightwatchError
-from nightwatch.report import sheets
-from nightwatch.report.sheets import Sheet
+from nightwatch.reporting import sheets
+from nightwatch.reporting.sheets import Sheet
 from nightwatch.update.insights.effects import effects
 from nightwatch.update.insights.moment import Moment
 from nightwatch.update.insights.movers import movers

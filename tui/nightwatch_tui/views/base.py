@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from nightwatch.report.sheets import Sheet
+from nightwatch.reporting.sheets import Sheet
 from nightwatch.update.insights.moment import Moment, SupersededError
 from nightwatch.update.insights.trace import Point
 from nightwatch_tui.widgets.sheet_view import SheetView

@@ -4,8 +4,8 @@ from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
-from nightwatch.report.bulletin import bulletin
-from nightwatch.report.sheets import log_sheet
+from nightwatch.reporting.bulletin import bulletin
+from nightwatch.reporting.sheets import log_sheet
 from nightwatch_tui.styling import WARNING, lines, text
 from nightwatch_tui.views.base import Scene, View
 from nightwatch_tui.widgets.sheet_view import SheetView

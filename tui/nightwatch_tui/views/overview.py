@@ -6,9 +6,9 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Static
 
-from nightwatch.report.bulletin import bulletin
-from nightwatch.report.sheets import log_sheet
-from nightwatch.report.summary import shared_words
+from nightwatch.reporting.bulletin import bulletin
+from nightwatch.reporting.sheets import log_sheet
+from nightwatch.reporting.summary import shared_words
 from nightwatch.update.insights.moment import Moment
 from nightwatch_tui.styling import MUTED, lines, text
 from nightwatch_tui.views.base import Scene, View

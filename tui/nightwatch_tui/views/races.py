@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from textual.app import ComposeResult
 
-from nightwatch.report.sheets import race_sheet
+from nightwatch.reporting.sheets import race_sheet
 from nightwatch.update.insights.moment import Moment
 from nightwatch.update.insights.races import ORDERS, RaceState, races
 from nightwatch_tui.views.base import Scene, View

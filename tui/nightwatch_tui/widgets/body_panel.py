@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from textual.content import Content
 from textual.widget import Widget
 
-from nightwatch.report.summary import control_words, seats_words
+from nightwatch.reporting.summary import control_words, seats_words
 from nightwatch.update.insights.moment import Moment
 from nightwatch.update.insights.trace import Point
 from nightwatch_tui import charts

@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.geometry import Size
 from textual.widget import Widget
 
-from nightwatch.report.sheets import Sheet
+from nightwatch.reporting.sheets import Sheet
 from nightwatch_tui.styling import MUTED, lines, text
 
 _LEAST_FOR_NAMES = 20

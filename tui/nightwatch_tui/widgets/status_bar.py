@@ -3,7 +3,7 @@
 from textual.widgets import Static
 
 from nightwatch.election.words import time_words
-from nightwatch.report.summary import ess_words
+from nightwatch.reporting.summary import ess_words
 from nightwatch_tui.live import LiveSession
 from nightwatch_tui.replay import ReplaySession
 from nightwatch_tui.styling import MUTED, WARNING, text

@@ -2,7 +2,7 @@
 
 from nightwatch.election.words import chance_words, plural, time_words
 from nightwatch.log.events import brief_words
-from nightwatch.report.summary import control_words, ess_words, seats_words, shared_words
+from nightwatch.reporting.summary import control_words, ess_words, seats_words, shared_words
 from nightwatch.update.alerts import standing_words
 from nightwatch.update.insights.moment import Moment
 from nightwatch.update.insights.movers import movers

@@ -7,7 +7,7 @@ from typing import Any
 from nightwatch.election.races import SIDES, Race
 from nightwatch.election.words import chance_words, change_in_points, margin_range_words, surnames, time_words
 from nightwatch.log.events import Event
-from nightwatch.report.summary import control_words, seats_words
+from nightwatch.reporting.summary import control_words, seats_words
 from nightwatch.update.insights.effects import ReportEffect
 from nightwatch.update.insights.moment import Moment, Scenario
 from nightwatch.update.insights.movers import Move, Movers

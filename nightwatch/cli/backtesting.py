@@ -1,0 +1,5 @@
+"""Commands that test forecasters on past cycles."""
+
+from collections.abc import Callable
+
+COMMANDS: list[Callable[..., object]] = []

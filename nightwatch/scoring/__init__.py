@@ -1,0 +1,1 @@
+"""After the count: how the forecast, the polls and claims about them fared."""
