@@ -1,4 +1,4 @@
-"""The two models that a refit samples, each with the night as one Potential. Imported by the worker only."""
+"""The model that a fast refit samples, with the night as one Potential. Imported by the worker only."""
 
 from dataclasses import replace
 from functools import partial
@@ -10,8 +10,6 @@ import pymc as pm
 import pytensor.tensor as pt
 from pymc.distributions.dist_math import normal_lcdf
 
-from nightwatch.forecast import bayes
-from nightwatch.forecast.design import Design
 from nightwatch.forecast.draws import Floats
 from nightwatch.forecast.sampling import Fit, Plan, sample_until_sound
 from nightwatch.update.approximation import Approximation
@@ -88,39 +86,12 @@ class FittedModel:
         rest = {race: seen for race, seen in heard.items() if seen not in (CALLED_D, CALLED_R)} or {
             0: NOTHING
         }
-        calls, others = columns[:, for_d + for_r], np.vstack([columns[:, sorted(rest)], _as_rows(rest)])
+        calls, others = columns[:, for_d + for_r], np.vstack([columns[:, sorted(rest)], as_rows(rest)])
         return np.concatenate(
             [[calls.shape[1]], *u_prior, tails.ravel(), calls.ravel(), others.ravel()]
         ), turned
 
 
-class FullModel:
-    """The forecaster's own model, built again from the inputs in the frozen file."""
-
-    def __init__(self, design: Design, soft_edge: float) -> None:
-        self._design = design
-        data = self._data({})
-        with bayes.build_model(design) as model:
-            races, rows = pm.Data("races", data["races"]), pm.Data("observations", data["observations"])
-            seen = Observation(*(rows[row] for row in range(4)))
-            pm.Potential(
-                "night",
-                log_likelihood(seen, model["mu"][races], model["sd"][races], soft_edge, PYTENSOR).sum(),
-            )
-        self._compiled: Any = nutpie.compile_pymc_model(model, var_names=bayes.REPORTED)
-
-    def fit(self, heard: Heard, draws: int, seed: int) -> Fit:
-        plan = Plan(draws, bayes.TUNE, bayes.TARGET_ACCEPT, seed)
-        return sample_until_sound(
-            self._compiled.with_data(**self._data(heard)), plan, partial(bayes.as_draws, self._design)
-        )
-
-    def _data(self, heard: Heard) -> dict[str, Any]:
-        modelled = np.flatnonzero(self._design.certain == 0)
-        heard = heard or {int(modelled[0]): NOTHING}
-        return {"races": np.searchsorted(modelled, sorted(heard)), "observations": _as_rows(heard)}
-
-
-def _as_rows(heard: Heard) -> Floats:
+def as_rows(heard: Heard) -> Floats:
     """(field of Observation, race), in race order."""
     return np.ascontiguousarray(np.array([heard[race] for race in sorted(heard)], dtype=np.float64).T)

@@ -21,7 +21,8 @@ def main() -> None:
     # Imports and compiling make millions of long-lived objects; collecting among them wastes a second.
     gc.disable()
     from nightwatch.forecast.design import Design
-    from nightwatch.update.refit_models import FittedModel, FullModel
+    from nightwatch.update.full_model import FullModel
+    from nightwatch.update.refit_models import FittedModel
 
     basis, soft_edge = pickle.loads(requests.get())
     model = FullModel(basis, soft_edge) if isinstance(basis, Design) else FittedModel(basis, soft_edge)
