@@ -9,8 +9,8 @@ from functools import lru_cache
 import us
 from rapidfuzz import process
 
-from nightwatch.election.cells import simplify
-from nightwatch.election.races import SIDES, Election, Race, Side
+from nightwatch.election.cells import SIDE_WORDS, simplify
+from nightwatch.election.races import D_AND_R, SIDES, Election, Race, Side, Sides
 from nightwatch.election.words import race_words, side_words
 from nightwatch.errors import AmbiguousError, NightwatchError
 
@@ -46,6 +46,7 @@ class Names:
         self._races: dict[tuple[str, ...], list[Race]] = defaultdict(list)
         self._candidates: dict[str, list[Candidate]] = defaultdict(list)
         self.election = election
+        self.side_spellings = side_spellings(election.sides)
         for race in election.races:
             for spelling in _spellings(race):
                 self._races[spelling].append(race)
@@ -73,6 +74,21 @@ class Names:
             raise AmbiguousError(text, race_choices(found))
         return found[0]
 
+    def side(self, text: str, *, exported: bool = False) -> Side:
+        """The side that a cell names, by the election's own names or as the D or R that logs keep.
+
+        Only in one of our `exported` rows is it sure that R means the second side, if the first is 'Reform'.
+        """
+        sides, word = self.election.sides, simplify(text)
+        named = self.side_spellings.get(word)
+        if (letter := word.upper()) in SIDES:
+            if exported or named in (None, letter):
+                return "D" if letter == "D" else "R"
+            raise NightwatchError(f"'{text}' could be either side here; write {sides.d} or {sides.r}")
+        if named is None:
+            raise NightwatchError(f"'{text}' is not {sides.d} or {sides.r}")
+        return named
+
     def unknown_race(self, text: str) -> NightwatchError:
         in_state = [race.key for race in self.races(split_words(text)[:1])]
         if len(districts := sorted(key for key in in_state if key[-1].isdigit() and key[-2].isdigit())) > 2:
@@ -91,6 +107,19 @@ class Names:
     def words(self) -> list[str]:
         """State names and surnames, for completing and correcting what is typed."""
         return [*(name.lower() for name in STATE_NAMES.values()), *self._candidates]
+
+
+def side_spellings(sides: Sides) -> dict[str, Side]:
+    """Each side's label, name, singular and initial, as `simplify` gives them, unless both sides share it."""
+    if sides == D_AND_R:
+        return SIDE_WORDS
+    d_words, r_words = (
+        {simplify(sides.label(side)), simplify(sides.name(side)), name, name[:1]}
+        | {name.removesuffix("s") if sides.in_sentence(side) != sides.name(side) else name}
+        for side in SIDES
+        for name in [simplify(sides.name(side)).removeprefix("the ")]
+    )
+    return {word: "D" if word in d_words else "R" for word in sorted(d_words ^ r_words)}
 
 
 def race_choices(races: Sequence[Race]) -> dict[str, str]:

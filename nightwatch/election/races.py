@@ -12,6 +12,34 @@ SIDES: tuple[Side, Side] = ("D", "R")
 
 
 @dataclass(frozen=True)
+class Sides:
+    """What people call the two sides. Code, JSON and logs call the first D and the second R regardless.
+
+    d, r: labels short enough for a column or a margin. d_name, r_name: for sentences.
+    """
+
+    d: str = "D"
+    r: str = "R"
+    d_name: str = "Democrats"
+    r_name: str = "Republicans"
+
+    def label(self, side: Side) -> str:
+        return self.d if side == "D" else self.r
+
+    def name(self, side: Side) -> str:
+        return self.d_name if side == "D" else self.r_name
+
+    def in_sentence(self, side: Side) -> str:
+        """'the Democrats', but 'Labor' and 'Yes'."""
+        name = self.name(side)
+        is_plural = name.endswith("s") and not name.endswith("ss") and name.lower() != "yes"
+        return f"the {name}" if is_plural and not name.lower().startswith("the ") else name
+
+
+D_AND_R = Sides()
+
+
+@dataclass(frozen=True)
 class Body:
     """Seats that one side can control: a chamber, an Electoral College, a set of governors."""
 
@@ -61,6 +89,7 @@ class Election:
     day: date
     bodies: tuple[Body, ...]
     races: tuple[Race, ...]
+    sides: Sides = D_AND_R
 
     @cached_property
     def position(self) -> dict[str, int]:

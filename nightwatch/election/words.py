@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
-from nightwatch.election.races import Race, Side
+from nightwatch.election.races import D_AND_R, Race, Side, Sides
 from nightwatch.election.times import EASTERN
 
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -39,26 +39,28 @@ def odds_words(chance: float) -> str:
     return f"1 in {float(f'{1 / chance:.2g}'):,.0f}"
 
 
-def margin_words(margin: float, digits: int = 1) -> str:
+def margin_words(margin: float, digits: int = 1, sides: Sides = D_AND_R) -> str:
     if round(margin, digits) == 0:
         return "even"
-    return f"{'D' if margin > 0 else 'R'}+{abs(margin):.{digits}f}"
+    return f"{sides.d if margin > 0 else sides.r}+{abs(margin):.{digits}f}"
 
 
-def margin_range_words(points: Sequence[float], digits: int = 1) -> str:
-    low, middle, high = (margin_words(point, digits) for point in points)
+def margin_range_words(points: Sequence[float], digits: int = 1, sides: Sides = D_AND_R) -> str:
+    low, middle, high = (margin_words(point, digits, sides) for point in points)
     return f"{middle} ({low} to {high})"
 
 
-def poll_error_words(error: float) -> str:
+def poll_error_words(error: float, sides: Sides = D_AND_R) -> str:
     if round(error, 1) == 0:
         return "polls were on the mark"
-    return f"polls understated the {'Democrats' if error > 0 else 'Republicans'} by {abs(error):.1f}"
+    return f"polls understated {sides.in_sentence('D' if error > 0 else 'R')} by {abs(error):.1f}"
 
 
-def side_words(race: Race, side: Side) -> str:
+def side_words(race: Race, side: Side, sides: Sides = D_AND_R) -> str:
     """Who stands for a side: 'Jon Ossoff (D)'."""
-    label = "independent, on the D side" if side == "D" and race.d_is_independent else side
+    label = (
+        f"independent, on the {sides.d} side" if side == "D" and race.d_is_independent else sides.label(side)
+    )
     names = " or ".join(race.candidates(side))
     return f"{names} ({label})" if names else label
 
@@ -67,11 +69,11 @@ def surnames(race: Race, side: Side) -> str:
     return "/".join(name.split(maxsplit=1)[-1] for name in race.candidates(side))
 
 
-def race_words(race: Race) -> str:
+def race_words(race: Race, sides: Sides = D_AND_R) -> str:
     """A race with its candidates: 'GA-S, Jon Ossoff (D) v Mike Collins (R)'."""
     standing: dict[str, tuple[Side, ...]] = {"d_only": ("D",), "r_only": ("R",)}
     return f"{race.key}, " + " v ".join(
-        side_words(race, side) for side in standing.get(race.ballot, ("D", "R"))
+        side_words(race, side, sides) for side in standing.get(race.ballot, ("D", "R"))
     )
 
 

@@ -6,22 +6,10 @@ from textual.content import Content
 from textual.widget import Widget
 
 from nightwatch.election.words import chance_words, change_in_points
+from nightwatch.reporting.state_grid import GRID
 from nightwatch.update.insights.races import StateShare
 from nightwatch_tui.styling import MUTED, lines, text
 
-_GRID = [
-    row.split()
-    for row in (
-        "AK .. .. .. .. .. .. .. .. .. ME",
-        ".. .. .. .. .. WI .. .. .. VT NH",
-        "WA ID MT ND MN IL MI .. NY MA ..",
-        "OR NV WY SD IA IN OH PA NJ CT RI",
-        "CA UT CO NE MO KY WV VA MD DE ..",
-        ".. AZ NM KS AR TN NC SC DC .. ..",
-        ".. .. .. OK LA MS AL GA .. .. ..",
-        "HI .. .. TX .. .. .. .. FL .. ..",
-    )
-]
 _FULL_COLOUR_CHANGE = 0.3
 _NEUTRAL = 0.02
 
@@ -37,10 +25,10 @@ class TileMap(Widget):
         self.refresh()
 
     def render(self) -> Content:
-        width = max(min((self.content_size.width + 1) // len(_GRID[0]) - 1, 12), 6)
-        tall = self.content_size.height > 3 * len(_GRID)
+        width = max(min((self.content_size.width + 1) // len(GRID[0]) - 1, 12), 6)
+        tall = self.content_size.height > 3 * len(GRID)
         rows = [text((self._title, "bold"))]
-        for states in _GRID:
+        for states in GRID:
             tiles = [self._tile(state, width, tall) for state in states]
             rows += [
                 text(" ").join(text((tile[line], style)) for tile, style in tiles) for line in range(1 + tall)
