@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from nightwatch.election import cells
-from nightwatch.election.columns import BUILT_IN, CYCLE, RACE, Column, read_table, table_path, words
+from nightwatch.election.columns import BUILT_IN, CYCLE, RACE, Column, race_key, read_table, table_path, words
 from nightwatch.election.races import Body, Election, Race
 from nightwatch.election.times import election_night, parse_clock, parse_date
 from nightwatch.errors import NightwatchError
@@ -53,12 +53,19 @@ _COLUMNS: dict[str, Sequence[Column]] = {
         Column("kind", words("poll", "average"), "poll", True),
         Column("pollster", lambda name: " ".join(name.split())),
         Column("sponsor", cells.side, ""),
+        Column("start", parse_date, None, True),
         Column("end", parse_date),
         Column("n", cells.amount, _NAN),
         Column("population", str.lower, "", True),
         *(Column(name, cells.percent) for name in ("d_pct", "r_pct")),
     ],
-    "poll_errors": [CYCLE, Column("office", cells.simplify), Column("error", cells.margin)],
+    "poll_errors": [
+        CYCLE,
+        Column("office", cells.simplify),
+        Column("place", race_key, "", True),
+        Column("error", cells.margin),
+        Column("polls", cells.whole, _NAN, True),
+    ],
     "states": [
         Column("state", str.upper),
         Column("last_poll_closes_et", parse_clock),

@@ -1,6 +1,7 @@
 """Fitting a forecast and freezing it."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 
@@ -10,8 +11,9 @@ from nightwatch.files import check_writable
 from nightwatch.forecast.bayes_fit import fit_bayes
 from nightwatch.forecast.forecaster import CHAINS, Fitted, Request
 from nightwatch.forecast.frozen import Frozen, save_frozen
+from nightwatch.forecast.polls import eve_polls
 
-MODELS: dict[str, Callable[[Request], Fitted]] = {"bayes": fit_bayes}
+MODELS: dict[str, Callable[[Request], Fitted]] = {"bayes": fit_bayes, "bayes-plus": fit_bayes}
 MAX_DRAWS_PER_CHAIN = 25_000
 _LIBRARIES = ("nightwatch-elections", "pymc", "pytensor", "nutpie", "arviz", "numba", "numpy")
 
@@ -48,6 +50,7 @@ def freeze(
         "seed": seed,
         "tables": tables.hashes,
         "versions": {name: version(name) for name in _LIBRARIES},
+        "poll_notes": [asdict(note) for note in eve_polls(tables, cycle).notes],
         **fitted.provenance,
     }
     check_writable(output, force=force)
