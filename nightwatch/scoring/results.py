@@ -1,0 +1,156 @@
+"""The results of one election, certified or not, whole or in part."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from nightwatch.election import cells
+from nightwatch.election.names import Names
+from nightwatch.election.races import Election, Race
+from nightwatch.election.reader import Row, read_rows
+from nightwatch.election.tables import GENERIC_BALLOT, Tables
+from nightwatch.errors import NightwatchError
+from nightwatch.log.csv_format import _winner
+from nightwatch.log.events import Count, Winner
+
+CLEAR_LEAD = 0.5
+"""A provisional lead under this many points names no winner."""
+
+# Where no later round is on record, one may still have overturned a margin as small as this.
+_REVERSIBLE = 5.0
+_LEAD = re.compile(r"(?P<side>[^\W\d][^+]*?)\s*\+\s*(?P<size>[\d.,]+\s*%?)")
+_is_provisional = cells.one_of(
+    dict.fromkeys(["certified", "official", "final"], False)
+    | dict.fromkeys(["provisional", "uncertified", "unofficial", "preliminary", "partial"], True),
+    "certified or provisional",
+)
+
+
+@dataclass(frozen=True)
+class Result:
+    """margin: two-party points. declared: the winner, if the results name one."""
+
+    margin: float | None
+    declared: Winner | None = None
+    provisional: bool = False
+
+    @property
+    def winner(self) -> Winner | None:
+        """The declared winner, since a later round can overturn the margin; or else the clear leader."""
+        if self.declared or not self.margin or (self.provisional and abs(self.margin) < CLEAR_LEAD):
+            return self.declared
+        return Winner.D if self.margin > 0 else Winner.R
+
+    @property
+    def d_won(self) -> bool | None:
+        """None if neither of the two sides is known to have won."""
+        return None if self.winner is None or self.winner.is_third else self.winner is Winner.D
+
+
+@dataclass(frozen=True)
+class Results:
+    """races: by key, only those with a margin or a winner. national: the national margin, if known."""
+
+    source: str
+    races: Mapping[str, Result]
+    national: Result | None = None
+
+    @property
+    def provisional(self) -> int:
+        return sum(result.provisional for result in self.races.values())
+
+
+def read_results(path: Path | str, election: Election) -> Results:
+    """Read a results file. Of one that holds several cycles, only the election's own is read."""
+    path, names = Path(path), Names(election)
+    rows = read_rows(path, ["race"], ["margin", "d_votes", "r_votes", "winner", "status", "cycle"])
+    found: dict[str, tuple[Row, Result]] = {}
+    for row in _of_cycle(path, rows, election.day.year):
+        name = row.required("race", str)
+        with row.blamed():
+            is_national = name.upper() == GENERIC_BALLOT and GENERIC_BALLOT not in election.position
+            race = None if is_national else names.find(name)
+        key = race.key if race else ""
+        if key in found:
+            raise row.error(f"{key or name} is listed twice, first on line {found[key][0].line}")
+        found[key] = row, _result(row, race, names)
+    _check_scale(path, list(found.values()))
+    known = {
+        key: result for key, (_, result) in found.items() if result.declared or result.margin is not None
+    }
+    national = known.pop("", None)
+    if not known:
+        raise NightwatchError(
+            f"{path} has no results: give each race a margin, d_votes and r_votes, or a winner"
+        )
+    return Results(path.name, known, national)
+
+
+def results_in(tables: Tables, cycle: int) -> Results:
+    """The results that the tables hold for a cycle."""
+    national = float(tables.cycle(cycle)["national_margin"])
+    races = {
+        row["race"]: Result(
+            None if math.isnan(row["margin"]) else row["margin"],
+            Winner(row["winner"]) if row["winner"] else None,
+            row["status"] == "provisional",
+        )
+        for row in tables.results[tables.results["cycle"] == cycle].to_dict("records")
+        if row["winner"] or not math.isnan(row["margin"])
+    }
+    if not races:
+        raise NightwatchError(f"the tables have no results for {cycle}")
+    return Results("results.csv", races, None if math.isnan(national) else Result(national))
+
+
+def _of_cycle(path: Path, rows: Sequence[Row], cycle: int) -> list[Row]:
+    cycles = [row.optional("cycle", cells.whole) for row in rows]
+    named = sorted({found for found in cycles if found is not None})
+    if named and cycle not in named:
+        raise NightwatchError(f"{path} has results for {', '.join(map(str, named))}, but none for {cycle}")
+    if len(named) > 1 and None in cycles:
+        raise rows[cycles.index(None)].error("cycle is blank, and the file holds several")
+    return [row for row, found in zip(rows, cycles, strict=True) if found in (cycle, None)]
+
+
+def _result(row: Row, race: Race | None, names: Names) -> Result:
+    d_votes, r_votes = (row.optional(column, cells.whole) for column in ("d_votes", "r_votes"))
+    if race and race.unopposed and None in (d_votes, r_votes):
+        d_votes, r_votes = d_votes or 0, r_votes or 0
+    with row.blamed():
+        margin = Count(d_votes=d_votes, r_votes=r_votes).margin
+    if margin is None:
+        margin = row.optional("margin", partial(_margin, names=names))
+    declared = row.optional("winner", partial(_winner, race=race.key if race else "", names=names))
+    result = Result(margin, declared, bool(row.optional("status", _is_provisional)))
+    overturned = margin and result.d_won is not None and result.d_won != (margin > 0)
+    if overturned and race and not race.later_round and abs(margin or 0) > _REVERSIBLE:
+        raise row.error(
+            f"{race.key} has {declared} as its winner but a margin of {margin:+.1f}; "
+            "a margin is positive where D is ahead and negative where R is"
+        )
+    return result
+
+
+def _margin(text: str, names: Names) -> float:
+    """-4.8, or as people read it: R+4.8."""
+    if cells.simplify(text) in ("even", "tie", "tied"):
+        return 0.0
+    if lead := _LEAD.fullmatch(text):
+        return cells.percent(lead["size"]) * (1 if cells.side(lead["side"]) == "D" else -1)
+    return cells.margin(text)
+
+
+def _check_scale(path: Path, found: Sequence[tuple[Row, Result]]) -> None:
+    bare = [
+        result.margin
+        for row, result in found
+        if result.margin and not re.search(r"%|.\+", row.text("margin")) and not row.text("d_votes")
+    ]
+    if len(bare) > 1 and all(abs(margin) <= 1 for margin in bare):
+        raise NightwatchError(
+            f"{path}: the margins look like fractions; write 4.8 for D+4.8, or 0.4% for a lead that small"
+        )
