@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from nightwatch.election import cells
-from nightwatch.election.reader import Row, column_has_days_first, read_rows
+from nightwatch.election.reader import SUFFIXES, Row, column_has_days_first, read_rows
 from nightwatch.election.times import parse_date
 from nightwatch.errors import NightwatchError
 
@@ -28,7 +28,7 @@ class Column:
 
 
 def race_key(text: str) -> str:
-    if match := re.fullmatch(r"([A-Z]{2})[\s\u2013-]*(\d{1,2}|AL|S2?)", text.upper()):
+    if match := re.fullmatch(r"([A-Z]{2})[\s_\u2010-\u2014-]*(\d{1,2}|AL|S2?)", text.upper()):
         return f"{match[1]}-{'00' if match[2] == 'AL' else match[2].zfill(2 * match[2].isdigit())}"
     return text.upper()
 
@@ -41,8 +41,15 @@ CYCLE, RACE = Column("cycle", cells.whole), Column("race", race_key)
 
 
 def table_path(directory: Path, name: str, *, or_built_in: bool = False) -> Path:
-    path = directory / f"{name}.csv"
-    return BUILT_IN / path.name if or_built_in and not path.exists() else path
+    """The table's file in any format and letter case, or where its CSV would be."""
+    found = sorted(
+        path for path in directory.glob("*") if path.stem.lower() == name and path.suffix.lower() in SUFFIXES
+    )
+    if len(found) > 1:
+        raise NightwatchError(
+            f"{directory} has both {found[0].name} and {found[1].name}; keep only the one to be read"
+        )
+    return found[0] if found else (BUILT_IN if or_built_in else directory) / f"{name}.csv"
 
 
 def read_table(path: Path, columns: Sequence[Column], unique: Sequence[str] = ()) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""The one reader of CSV tables, whatever editor or spreadsheet saved them."""
+"""The one reader of tables, as text or workbooks, whatever editor or spreadsheet saved them."""
 
 import csv
 import io
@@ -6,19 +6,30 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 
 from rapidfuzz import fuzz, process
 
+from nightwatch.election import workbook
 from nightwatch.election.cells import simplify
 from nightwatch.election.times import days_come_first
 from nightwatch.errors import NightwatchError
 
 MAX_BYTES = 100_000_000
+MAX_ROWS = 1_048_576
+"""As many as a spreadsheet holds, since one may save every blank row that it has."""
+SUFFIXES = (".csv", ".tsv", ".txt", *workbook.SUFFIXES)
+OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
+_HEADER_LENGTH = 100_000
 _DELIMITERS = ",;\t|"
 _TITLE_LINES = 20
 _BLANKS = {"", "-", "--", "\u2013", "\u2014", "na", "n/a", "#n/a", "nan", "null", "none"}
+
+type _Records = Iterator[tuple[int, list[str]]]
+type _Reading = tuple[list[list[str]], Callable[[int], _Records]]
+"""One way to see a file: its top rows, and the numbered rows that follow any number of those."""
 
 
 @dataclass(frozen=True)
@@ -67,25 +78,20 @@ def read_rows(
     aliases: Mapping[str, str] | None = None,
 ) -> list[Row]:
     """The rows below the header, which is the first line to name every `required` column."""
-    text = _read_text(path)
     spellings = {_squash(name): name for name in (*required, *optional)}
     spellings |= {_squash(alias): name for alias, name in (aliases or {}).items()}
-    delimiter, header_line, header = _find_header(path, text, required, spellings)
+    in_workbook = path.suffix.lower() in workbook.SUFFIXES
+    readings = _sheets(path) if in_workbook else _delimited(path)
+    found = _with_header(path, readings, required, spellings)
+    name = _only_sheet(path, list(found)) if in_workbook else next(iter(found))
+    header, records = found[name]
     columns = _name_columns(path, header, spellings)
-    reader = csv.reader(
-        islice(io.StringIO(text), header_line, None), delimiter=delimiter, skipinitialspace=True
-    )
     rows = []
-    line = header_line + 1
-    try:
-        for record in reader:
-            cells = [cell.strip() for cell in record]
-            if any(cells) and cells != header:
-                named = {name: cells[index] for index, name in columns.items() if index < len(cells)}
-                rows.append(Row(path, line, named, _fault(cells, header, delimiter)))
-            line = header_line + reader.line_num + 1
-    except csv.Error as error:
-        raise NightwatchError(f"{path}, line {line}: {error}; is a quote left open?") from None
+    for line, record in records:
+        cells = [cell.strip() for cell in record]
+        if any(cells) and cells != header:
+            named = {column: cells[index] for index, column in columns.items() if index < len(cells)}
+            rows.append(Row(path, line, named, "" if in_workbook else _fault(cells, header, name)))
     return rows
 
 
@@ -96,42 +102,103 @@ def column_has_days_first(rows: Sequence[Row], column: str, near: date | None = 
         raise NightwatchError(f"{rows[0].path}, column {column}: {error}") from None
 
 
-def _read_text(path: Path) -> str:
+def read_bytes(path: Path) -> bytes:
+    """A file that is within the limit on size."""
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise NightwatchError(f"{path} is over the limit of {MAX_BYTES // 1_000_000} MB")
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise NightwatchError(f"{path} is not UTF-8 text; save it as 'CSV UTF-8'") from None
+        with path.open("rb") as file:
+            # A pipe has no size to check beforehand.
+            if path.stat().st_size <= MAX_BYTES and len(content := file.read(MAX_BYTES + 1)) <= MAX_BYTES:
+                return content
     except OSError as error:
         raise NightwatchError(f"cannot read {path}: {error.strerror}") from None
+    raise NightwatchError(f"{path} is over the limit of {MAX_BYTES // 1_000_000} MB")
+
+
+def _sheets(path: Path) -> dict[str, _Reading]:
+    def reading(rows: workbook.Sheet) -> _Reading:
+        top = list(islice(rows, _TITLE_LINES))
+        return top, lambda skipped: enumerate(chain(top[skipped:], rows), skipped + 1)
+
+    return {name: reading(rows) for name, rows in workbook.visible_sheets(path, read_bytes(path)).items()}
+
+
+def _delimited(path: Path) -> dict[str, _Reading]:
+    """The text as each delimiter would split it."""
+    if path.suffix.lower() in OTHER_SPREADSHEETS:
+        raise NightwatchError(f"{path} is a kind of spreadsheet that is not read; save it as .xlsx or CSV")
+    try:
+        text = io.TextIOWrapper(io.BytesIO(read_bytes(path)), encoding="utf-8-sig").read()
+    except UnicodeDecodeError:
+        raise NightwatchError(f"{path} is not UTF-8 text; save it as 'CSV UTF-8'") from None
+    if text.count("\n") > MAX_ROWS:
+        raise NightwatchError(f"{path} is over the limit of {MAX_ROWS:,} rows")
+
+    def records(delimiter: str, skipped: int) -> _Records:
+        lines = islice(io.StringIO(text), skipped, None)
+        reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), skipped + 1
+        try:
+            for record in reader:
+                yield line, record
+                line = skipped + reader.line_num + 1
+        except csv.Error as error:
+            raise NightwatchError(f"{path}, line {line}: {error}; is a quote left open?") from None
+
+    # Line by line, so that a stray quote in a title cannot swallow the header.
+    top = [line[:_HEADER_LENGTH] for line in text.split("\n", _TITLE_LINES)[:_TITLE_LINES]]
+    return {
+        mark: (
+            [next(csv.reader([line], delimiter=mark, skipinitialspace=True), []) for line in top],
+            partial(records, mark),
+        )
+        for mark in _DELIMITERS
+    }
 
 
 def _squash(name: str) -> str:
-    return simplify(name).replace(" ", "")
+    return simplify(name.replace("%", " pct ")).replace(" ", "")
 
 
-def _find_header(
-    path: Path, text: str, required: Sequence[str], spellings: Mapping[str, str]
-) -> tuple[str, int, list[str]]:
-    fewest_missing = list(required)
-    for number, line in enumerate(islice(io.StringIO(text), _TITLE_LINES), start=1):
-        for delimiter in _DELIMITERS:
-            cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
-            found = {spellings.get(_squash(cell)) for cell in cells}
-            if not (missing := [name for name in required if name not in found]):
-                return delimiter, number, [cell.strip() for cell in cells]
+def _with_header(
+    path: Path, readings: Mapping[str, _Reading], required: Sequence[str], spellings: Mapping[str, str]
+) -> dict[str, tuple[list[str], _Records]]:
+    """The header and what follows it, in each reading that has one. The best header comes first."""
+    fewest_missing, found = list(required), []
+    for name, (top, below) in readings.items():
+        for number, cells in enumerate(top, start=1):
+            named = {_column(cell, spellings) for cell in cells} - {None}
+            if not (missing := [column for column in required if column not in named]):
+                found.append((-len(named), number, name, [cell.strip() for cell in cells], below(number)))
+                break
             fewest_missing = min(fewest_missing, missing, key=len)
-    if not text.strip():
+    if found:
+        found.sort(key=lambda reading: reading[:2])
+        return {name: (header, records) for *_, name, header, records in found}
+    if not any(cell.strip() for top, _ in readings.values() for cells in top for cell in cells):
         raise NightwatchError(f"{path} is empty")
     raise NightwatchError(f"{path} has no header row naming {', '.join(fewest_missing)}")
+
+
+def _column(cell: str, spellings: Mapping[str, str]) -> str | None:
+    """'D %' is d_pct, and 'Margin (%)' is margin."""
+    return spellings.get(_squash(cell)) or spellings.get(_squash(cell.replace("%", "")))
+
+
+def _only_sheet(path: Path, names: Sequence[str]) -> str:
+    # Not the sheet that was left open: a click on another tab would then rewrite a watched log.
+    chosen = [name for name in names if _squash(name) == _squash(path.stem)] or names
+    if len(chosen) > 1:
+        raise NightwatchError(
+            f"{path} has this table on several sheets ({', '.join(chosen)}); "
+            f"name the one to read '{path.stem}', or hide the others"
+        )
+    return chosen[0]
 
 
 def _name_columns(path: Path, header: Iterable[str], spellings: Mapping[str, str]) -> dict[int, str]:
     columns: dict[int, str] = {}
     unknown = []
     for index, cell in enumerate(header):
-        if (name := spellings.get(_squash(cell))) is None:
+        if (name := _column(cell, spellings)) is None:
             unknown.append(cell)
         elif name in columns.values():
             raise NightwatchError(f"{path} has two columns for {name}")

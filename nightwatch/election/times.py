@@ -35,6 +35,14 @@ def election_night(day: date, clock: time) -> datetime:
     return datetime.combine(day + timedelta(days=clock.hour < 12), clock, EASTERN).astimezone(UTC)
 
 
+def night_anchor(day: date, so_far: datetime | None = None) -> datetime:
+    """What a time with no date is read as close to: election night, or `so_far` once that is later.
+
+    A row's id holds its time, so another hour here would make rows of old logs look new.
+    """
+    return max(filter(None, (election_night(day, time(23)), so_far)))
+
+
 def days_come_first(texts: Iterable[str], near: date | None = None) -> bool:
     """Whether a column writes 3 November as 03/11. Its other dates decide, or else the date it is `near`."""
     written = [match for text in texts if (match := _YEAR_LAST.search(text))]

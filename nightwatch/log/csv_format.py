@@ -5,14 +5,14 @@ import io
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, datetime, timedelta
 from functools import cache, partial
 from pathlib import Path
 
 from nightwatch.election import cells
 from nightwatch.election.names import Names
 from nightwatch.election.reader import Row, column_has_days_first, read_rows
-from nightwatch.election.times import EASTERN, election_night, parse_moment
+from nightwatch.election.times import EASTERN, night_anchor, parse_moment
 from nightwatch.errors import NightwatchError
 from nightwatch.log.events import Count, Event, Status, Winner
 from nightwatch.log.vocabulary import AS_NEWS, INDEPENDENT_WORDS, STATUS_WORDS, WINNER_WORDS
@@ -104,7 +104,6 @@ def read_call_log(path: Path, names: Names | None, arrival: datetime | None = No
     rows = read_rows(path, COLUMNS[:2], COLUMNS[2:], _ALIASES)
     day = names.election.day if names else None
     moment = cache(partial(parse_moment, day_first=column_has_days_first(rows, "as_of_et", day)))
-    night = election_night(day, time(23)) if day else None
     log = CallLog(path, [], [])
     above: datetime | None = None
     for row in rows:
@@ -112,7 +111,8 @@ def read_call_log(path: Path, names: Names | None, arrival: datetime | None = No
         try:
             race = row.optional("race", lambda text: names.find(text).key if names else _unguard(text)) or ""
             # A time with no date is on election night, or a little after the row above once that is later.
-            near = max(filter(None, (above and above + _ROWS_RUN_FORWARD, night)), default=None)
+            near = above and above + _ROWS_RUN_FORWARD
+            near = night_anchor(day, near) if day else near
             above = row.optional("as_of_et", partial(moment, near=near)) or above
             log.rows.append(FileRow(row, _as_event(row, race, above or arrival, names), above is not None))
         except NightwatchError as error:

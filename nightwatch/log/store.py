@@ -10,6 +10,7 @@ from typing import Any
 
 from sqlite_utils import Database
 
+from nightwatch.election.reader import OTHER_SPREADSHEETS, SUFFIXES
 from nightwatch.errors import NightwatchError
 from nightwatch.log.events import Count, Event, Status, Winner
 
@@ -54,8 +55,8 @@ class Binding:
 
 
 def is_database(path: Path) -> bool:
-    """Whether a LOG argument means a store rather than a call-log CSV."""
-    return path.suffix.lower() not in (".csv", ".tsv", ".txt")
+    """Whether a LOG argument means a store rather than a call log or an AP response."""
+    return path.suffix.lower() not in (*SUFFIXES, *OTHER_SPREADSHEETS, ".json")
 
 
 class Store:
