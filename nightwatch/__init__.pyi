@@ -18,9 +18,12 @@ from .reporting.bulletin import bulletin as bulletin
 from .reporting.pages.ideology import ideology_page as ideology_page
 from .reporting.pages.poll_error import poll_error_page as poll_error_page
 from .reporting.pages.race import race_page as race_page
+from .review import report as report
+from .review import score as score
 from .scoring.backtest import backtest as backtest
 from .scoring.ideology import ideology as ideology
 from .scoring.poll_error import poll_error as poll_error
+from .scoring.scorecard import Scorecard as Scorecard
 from .scoring.simulation import simulate as simulate
 from .update.insights.effects import effects as effects
 from .update.insights.moment import Moment as Moment

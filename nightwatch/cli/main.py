@@ -10,7 +10,7 @@ from importlib.metadata import version
 
 from cyclopts import App, Group, Parameter
 
-from nightwatch.cli import analyses, backtesting, desk, forecast, importing, logs, questions, reading
+from nightwatch.cli import analyses, backtesting, desk, forecast, importing, logs, questions, reading, review
 from nightwatch.errors import NightwatchError
 from nightwatch.update.worker_process import ONE_THREAD
 
@@ -38,7 +38,7 @@ _COMMANDS: dict[str, Sequence[Callable[..., object]]] = {
         questions.readings,
         questions.preview,
     ],
-    "After the count": analyses.COMMANDS,
+    "After the count": [review.score, review.report, *analyses.COMMANDS],
 }
 for _title, _commands in _COMMANDS.items():
     _group = Group.create_ordered(_title)

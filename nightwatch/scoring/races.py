@@ -32,6 +32,10 @@ class RaceScore:
     result: Result
     margin: MarginScore | None
 
+    @property
+    def wrong(self) -> bool:
+        return self.result.d_won is not None and bool(rules.wrong(self.chance, self.result.d_won))
+
 
 @dataclass(frozen=True)
 class Scores:

@@ -140,7 +140,7 @@ def _margin(text: str, names: Names) -> float:
     if cells.simplify(text) in ("even", "tie", "tied"):
         return 0.0
     if lead := _LEAD.fullmatch(text):
-        return cells.percent(lead["size"]) * (1 if cells.side(lead["side"]) == "D" else -1)
+        return cells.percent(lead["size"]) * (1 if names.side(lead["side"]) == "D" else -1)
     return cells.margin(text)
 
 

@@ -13,6 +13,7 @@ from nightwatch.election.words import plain
 from nightwatch.errors import NightwatchError
 from nightwatch.files import check_writable, replacing
 from nightwatch.reporting.pages.figures import Figure
+from nightwatch.reporting.score_words import Listing
 from nightwatch.reporting.sheets import Sheet
 
 _MARK = '<meta name="generator" content="nightwatch">'
@@ -25,7 +26,7 @@ class Caution:
     text: str
 
 
-type Block = str | Caution | Figure | Sheet[Any]
+type Block = str | Caution | Figure | Listing | Sheet[Any]
 """A string is a paragraph. Figures and narrow tables sit side by side on a wide screen."""
 
 
@@ -56,11 +57,14 @@ def write_page(
 ) -> Path:
     """Write the page whole or not at all. `lead` goes under the title."""
     path = check_page(path, force=force)
-    page = _templates().get_template(template)
-    html = page.render(title=title, lead=lead, sections=sections, mark=Markup(_MARK), **context)
+    html = render(template, title=title, lead=lead, sections=sections, mark=Markup(_MARK), **context)
     with replacing(path) as scratch:
         scratch.write_text(html, encoding="utf-8")
     return path
+
+
+def render(template: str, **context: Any) -> str:
+    return _templates().get_template(template).render(**context)
 
 
 @cache
@@ -75,6 +79,6 @@ def _templates() -> jinja2.Environment:
     )
     templates.tests |= {
         kind.__name__.lower(): lambda block, kind=kind: isinstance(block, kind)
-        for kind in (Caution, Figure, Sheet)
+        for kind in (Caution, Figure, Listing, Sheet)
     }
     return templates

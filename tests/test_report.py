@@ -1,0 +1,103 @@
+"""The night's page, opened in Chromium."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import nightwatch
+from nightwatch.election.columns import BUILT_IN
+from nightwatch.election.races import Sides
+from nightwatch.forecast.frozen import save_frozen
+from nightwatch.reporting.pages import night as night_page
+from nightwatch.reporting.pages.shapes import WIDTH, histogram
+from tests.browser import DESKTOP, opened
+from tests.conftest import CALLS, first_rows
+
+ATTACK = "<script>alert(1)</script><img src=x onerror=alert(2)>{{ 7*7 }}$a^$"
+
+
+@pytest.fixture(scope="module")
+def real_page(frozen, replayed, tmp_path_factory):
+    return nightwatch.report(
+        frozen, CALLS, tmp_path_factory.mktemp("page") / "night.html", BUILT_IN / "results.csv"
+    )
+
+
+def test_the_slider_replays_the_night_on_a_phone(real_page, replayed):
+    with opened(real_page) as page:
+        for row in (73, 0, 10, 46):
+            if row != 73:
+                page.fill("#row", str(row))
+            seats = replayed[row].bodies["house"].d_seats
+            assert f"ESS {replayed[row].ess:,.0f}" in page.inner_text("#when")
+            assert "{1} ({0} to {2})".format(*seats) in page.inner_text("[data-part=control]")
+            assert ("One-sided" in page.inner_text("[data-part=shared]")) == replayed[row].one_sided
+            assert ("OH-15" in page.inner_text("[data-part=upsets]")) == (row >= 46)
+            assert page.locator(".map i").count() == 102
+        page.fill("#row", "10")
+        assert page.inner_text(".gauge .d >> nth=1").startswith(f"{replayed[10].bodies['senate'].p_d:.0%}")
+        assert page.get_attribute(".cursor >> nth=0", "transform") == f"translate({WIDTH * 10 / 73:.1f})"
+        page.click("#play")
+        page.wait_for_function("document.getElementById('row').value > 11")
+
+
+def test_the_page_is_whole_without_scripts_and_says_what_is_provisional(real_page):
+    with opened(real_page, DESKTOP, java_script_enabled=False) as page:
+        assert "after 73 rows" in page.inner_text("#when") and not page.is_visible("#row")
+        assert "PROVISIONAL: 134 of the 134 results" in page.inner_text("main")
+        titles = page.locator("section figure h3").all_inner_texts()
+        assert len(titles) == 4 and all(title.endswith("(provisional)") for title in titles)
+
+
+def test_names_stay_text_and_the_sides_keep_their_own(small, run):
+    races = tuple(replace(race, d_name=f"A {ATTACK}", r_name=f"B {ATTACK}") for race in small.election.races)
+    election = replace(small.election, name=ATTACK, races=races, sides=Sides("<b>", "No", "<i>Ayes", "Noes"))
+    save_frozen(Path("odd.nc"), election, small.draws, model="test")
+    Path("calls.csv").write_text(f"race,status,winner,reported_by\nTX-23,called,D,{ATTACK}\n")
+    Path("<u>results.csv").write_text("race,margin,status\nTX-23,4,provisional\nGA-S,9,provisional\n")
+    assert run("report", "odd.nc", "calls.csv", "--results", "<u>results.csv", "-o", "page.html")[0] == 0
+    with opened("page.html") as page:
+        for row in ("0", "1"):
+            page.fill("#row", row)
+        assert page.title().startswith(ATTACK) and ATTACK in page.inner_text("[data-part=upsets]")
+        assert page.locator("script").count() == 2 and page.locator("img, u").count() == 0
+        assert "<i>Ayes" in page.inner_text(".gauge >> nth=0") and "Democrat" not in page.text_content("main")
+
+
+def test_a_log_with_no_rows_gives_the_eve(small):
+    nightwatch.report(small, first_rows(0, Path("calls.csv")), "page.html", csv="tables")
+    assert sorted(path.name for path in Path("tables").iterdir()) == ["report-races.csv", "report-trace.csv"]
+    with opened("page.html") as page:
+        assert page.inner_text("#when").startswith("The eve") and not page.is_visible("#row")
+
+
+def test_only_an_earlier_page_is_written_over(small, run):
+    log = first_rows(0, Path("calls.csv"))
+    Path("index.html").write_text("mine")
+    assert "end it in .html" in run("report", small.path, log, "-o", log, "--force")[2]
+    assert "--force" in run("report", small.path, log, "-o", "index.html")[2]
+    assert Path("index.html").read_text() == "mine"
+    assert run("report", small.path, log, "-o", "index.html", "--force")[0] == 0
+    assert run("report", small.path, log, "-o", "index.html")[0] == 0
+
+
+def test_a_long_night_keeps_the_eve_the_end_and_a_spread_between(night, monkeypatch):
+    monkeypatch.setattr(night_page, "MOST_FRAMES", 5)
+    page = night_page.NightPage()
+    page.add(night.moment())
+    for district in range(1, 17):
+        night.add(f"tx {district} too early")
+        page.add(night.moment())
+    rows = [snapshot.row for snapshot in page.snapshots]
+    assert (len(rows), rows[0], rows[-1]) == (5, 0, 16)
+    assert max(later - earlier for earlier, later in zip(rows, rows[1:], strict=False)) <= 8
+
+
+def test_the_histogram_turns_colour_where_control_begins(replayed):
+    senate = replayed[0].bodies["senate"]
+    bars = histogram(senate, senate)
+    seat = WIDTH / bars.eve.count("H")
+    (fifty,) = (x for x, seats in bars.ticks.items() if seats == 50)
+    assert senate.body.d_needs == 51 and bars.line == pytest.approx(fifty + seat / 2, abs=0.2)
+    assert f"V100.0H{bars.line}V" in bars.enough and f"H{bars.line}V100.0" in bars.short
