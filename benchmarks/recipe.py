@@ -43,6 +43,7 @@ def build_model(design, heard):
             terms.past_sd,
             observed=design.past_margin,
         )
+        pm.Deterministic("poll_error", -terms.bias)
         own_noise = terms.noise[polled] * pm.Normal("own_z", shape=len(polled))
         mu = pm.Deterministic("mu", terms.fundamentals[polled].inc(own_noise))
         sd = pm.Deterministic("sd", terms.noise[polled].set(0.01))

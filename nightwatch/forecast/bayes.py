@@ -31,6 +31,8 @@ class Terms:
     poll_*: per poll, without the race's margin and own polling error.
     """
 
+    national: Tensor
+    bias: Tensor
     fundamentals: Tensor
     noise: Tensor
     state_sd: Tensor
@@ -63,6 +65,8 @@ def build_terms(design: Design) -> Terms:
     extra_noise = pm.HalfNormal("extra_noise", [2, 3])
     generic = design.poll_race < 0
     return Terms(
+        national=national,
+        bias=bias,
         fundamentals=national
         + _by_office(design.x, design.office, offices) @ coefficients
         + shift[-1][design.office]
@@ -91,23 +95,29 @@ def build_model(design: Design) -> pm.Model:
             design.past_cycle_state,
             count_codes(design.past_cycle_state),
         )
-        # Group 0 holds the generic ballot, which has no effect of its own.
-        group, zero = design.poll_race + 1, pt.zeros(1)
-        polls = Groups(
-            design.poll_margin - terms.poll_offset - pt.concatenate([zero, terms.fundamentals])[group],
-            terms.poll_variance,
-            group,
-            len(design.x) + 1,
-        )
-        own_variance = terms.noise**2 + design.poll_error_sds[1] ** 2
         pm.Potential("results", past.log_density(terms.state_sd**2))
-        pm.Potential("polls", polls.log_density(pt.concatenate([zero, own_variance])))
-
-        # What a race's polls say of its own noise: a conjugate Normal update, nil if it has none.
-        gain = terms.noise**2 / (1 + own_variance * polls.precision[1:])
-        pm.Deterministic("mu", terms.fundamentals + gain * polls.pull[1:])
-        pm.Deterministic("sd", terms.noise * pt.sqrt(1 - gain * polls.precision[1:]))
+        observe_polls(design, terms, design.poll_error_sds[1] ** 2)
+        pm.Deterministic("poll_error", -terms.bias)
     return model
+
+
+def observe_polls(design: Design, terms: Terms, own_error_variance: Tensor) -> None:
+    """Add the polls' likelihood, and each race's `mu` and `sd` given its polls, to the model in context."""
+    # Group 0 holds the generic ballot, which has no effect of its own.
+    group, zero = design.poll_race + 1, pt.zeros(1)
+    polls = Groups(
+        design.poll_margin - terms.poll_offset - pt.concatenate([zero, terms.fundamentals])[group],
+        terms.poll_variance,
+        group,
+        len(design.x) + 1,
+    )
+    own_variance = terms.noise**2 + own_error_variance
+    pm.Potential("polls", polls.log_density(pt.concatenate([zero, own_variance])))
+
+    # What a race's polls say of its own noise: a conjugate Normal update, nil if it has none.
+    gain = terms.noise**2 / (1 + own_variance * polls.precision[1:])
+    pm.Deterministic("mu", terms.fundamentals + gain * polls.pull[1:])
+    pm.Deterministic("sd", terms.noise * pt.sqrt(1 - gain * polls.precision[1:]))
 
 
 def as_draws(design: Design, posterior: Mapping[str, Floats]) -> Draws:
@@ -148,5 +158,4 @@ def _national_and_bias(design: Design) -> tuple[Tensor, Tensor]:
     seen, unseen = pm.Normal("seen"), pm.Normal("unseen")
     national = mean + national_sd * (national_sd * seen - bias_sd * unseen) / length
     bias = bias_sd * (bias_sd * seen + national_sd * unseen) / length
-    pm.Deterministic("poll_error", -bias)
     return pm.Deterministic("national", national), bias

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from nightwatch.election.tables import GENERIC_BALLOT, Tables
 from nightwatch.errors import NightwatchError
 from nightwatch.forecast.draws import CERTAIN_MARGIN, Floats
+from nightwatch.forecast.polls import SIGN, Polls, eve_polls
 
 GENERIC_WEEKS = 22
 RACE_POLL_WEEKS = 10
 _RECEIPTS_FLOOR = 50_000
-_SIGN = {"D": 1.0, "R": -1.0, "": 0.0}
 
 type Indices = NDArray[np.int64]
 
@@ -48,7 +48,36 @@ class Design:
     poll_sponsor: Floats
 
 
-def build_design(tables: Tables, cycle: int) -> Design:
+def build_design(tables: Tables, cycle: int, polls: Polls | None = None) -> Design:
+    """`polls` defaults to all that the eve had, faulty or not, as the model was published."""
+    now, past = modelled_races(tables, cycle)
+    races, both = tables.races[tables.races["cycle"] == cycle], pd.concat([now, past])
+    x, office = _covariates(both), as_codes(both["office"])
+    recent = _recent(polls or eve_polls(tables, cycle), cycle, list(now["race"]))
+    return Design(
+        national_prior=_national_prior(tables, cycle),
+        poll_error_sds=_poll_error_sds(tables, cycle),
+        certain=np.where(races.index.isin(now.index), 0.0, _certain_margins(races)),
+        x=x[: len(now)],
+        office=office[: len(now)],
+        state=as_codes(now["state"]),
+        past_margin=(past["margin"] - past["national_margin"]).to_numpy(float),
+        past_x=x[len(now) :],
+        past_office=office[len(now) :],
+        past_cycle=as_codes(past["cycle"]),
+        past_cycle_state=as_codes(past["cycle"].astype(str) + past["state"]),
+        poll_margin=recent["margin"].to_numpy(float),
+        poll_variance=recent["variance"].to_numpy(float),
+        poll_race=pd.Index(now["race"]).get_indexer(pd.Index(recent["race"])).astype(np.int64),
+        poll_week=recent["week"].to_numpy(np.int64),
+        poll_pollster=as_codes(recent["firm"]),
+        poll_sponsor=recent["sponsor"].map(SIGN).to_numpy(float)
+        * (recent["race"] != GENERIC_BALLOT).to_numpy(),
+    )
+
+
+def modelled_races(tables: Tables, cycle: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The races to forecast, and the earlier ones to learn from, with their results."""
     modelled = (tables.races["ballot"] == "contested") & (tables.races["seat"] > 0)
     in_cycle = tables.races["cycle"] == cycle
     for where in tables.races.loc[
@@ -59,36 +88,14 @@ def build_design(tables: Tables, cycle: int) -> Design:
     past = _past_results(tables, tables.races[modelled], cycle)
     if now.empty:
         raise NightwatchError(f"races.csv has no contested race in {cycle}")
-    both = pd.concat([now, past])
-    x, office = _covariates(both), _codes(both["office"])
-    polls = _recent_polls(tables, cycle, list(now["race"]))
-    return Design(
-        national_prior=_national_prior(tables, cycle),
-        poll_error_sds=_poll_error_sds(tables, cycle),
-        certain=np.where(modelled[in_cycle], 0.0, _certain_margins(tables.races[in_cycle])),
-        x=x[: len(now)],
-        office=office[: len(now)],
-        state=_codes(now["state"]),
-        past_margin=(past["margin"] - past["national_margin"]).to_numpy(float),
-        past_x=x[len(now) :],
-        past_office=office[len(now) :],
-        past_cycle=_codes(past["cycle"]),
-        past_cycle_state=_codes(past["cycle"].astype(str) + past["state"]),
-        poll_margin=polls["margin"].to_numpy(float),
-        poll_variance=polls["variance"].to_numpy(float),
-        poll_race=pd.Index(now["race"]).get_indexer(pd.Index(polls["race"])).astype(np.int64),
-        poll_week=polls["week"].to_numpy(np.int64),
-        poll_pollster=_codes(polls["pollster"].str.casefold()),
-        poll_sponsor=polls["sponsor"].map(_SIGN).to_numpy(float)
-        * (polls["race"] != GENERIC_BALLOT).to_numpy(),
-    )
+    return now, past
 
 
 def count_codes(codes: Indices) -> int:
     return int(codes.max()) + 1
 
 
-def _codes(labels: "pd.Series[Any]") -> Indices:
+def as_codes(labels: "pd.Series[Any]") -> Indices:
     return pd.factorize(labels, sort=True)[0].astype(np.int64)
 
 
@@ -104,7 +111,7 @@ def _certain_margins(races: pd.DataFrame) -> Floats:
 def _past_results(tables: Tables, races: pd.DataFrame, cycle: int) -> pd.DataFrame:
     results = tables.results[(tables.results["cycle"] < cycle) & (tables.results["status"] == "certified")]
     past = (
-        races.merge(results[["cycle", "race", "margin"]], on=["cycle", "race"])
+        races.merge(results[["cycle", "race", "winner", "margin"]], on=["cycle", "race"])
         .merge(tables.cycles[["cycle", "national_margin"]], on="cycle")
         .dropna(subset=["lean", "margin", "national_margin"])
     )
@@ -119,7 +126,7 @@ def _past_results(tables: Tables, races: pd.DataFrame, cycle: int) -> pd.DataFra
 
 def _covariates(races: pd.DataFrame) -> Floats:
     """(race, 3): lean in tens of points, incumbency, and the log ratio of receipts."""
-    lean, incumbent = races["lean"].to_numpy(float) / 10, races["incumbent"].map(_SIGN).to_numpy(float)
+    lean, incumbent = races["lean"].to_numpy(float) / 10, races["incumbent"].map(SIGN).to_numpy(float)
     ratio = (races["d_receipts"] + _RECEIPTS_FLOOR) / (races["r_receipts"] + _RECEIPTS_FLOOR)
     money = np.log(ratio.to_numpy(float)).clip(-5, 5)
     known = ~np.isnan(money)
@@ -134,7 +141,7 @@ def _national_prior(tables: Tables, cycle: int) -> Floats:
     margins = cycles.loc[cycles.index < cycle, "national_margin"].dropna()
     if cycle - 2 not in margins.index:
         raise NightwatchError(f"cycles.csv needs the national_margin of {cycle - 2} to forecast {cycle}")
-    against = -cycles["president"].map(_SIGN)
+    against = -cycles["president"].map(SIGN)
     swings = ((margins - margins.set_axis(margins.index + 2)) * against).dropna()
     swings = swings[swings.index % 4 == cycle % 4]
     if len(swings) < 3:
@@ -154,21 +161,11 @@ def _poll_error_sds(tables: Tables, cycle: int) -> Floats:
     return np.array([np.sqrt((means**2).mean()), own])
 
 
-def _recent_polls(tables: Tables, cycle: int, races: list[str]) -> pd.DataFrame:
-    polls = tables.polls[
-        (tables.polls["cycle"] == cycle) & tables.polls["race"].isin([*races, GENERIC_BALLOT])
-    ]
-    days = (pd.Timestamp(tables.cycle(cycle)["election_day"]) - pd.to_datetime(polls["end"])).dt.days
-    two_party = polls["d_pct"] + polls["r_pct"]
-    share = polls["d_pct"] / two_party
-    respondents = polls["n"].fillna(600).clip(200, 5000) * two_party / 100
-    polls = polls.assign(
-        week=days // 7,
-        margin=200 * share - 100,
-        variance=np.where(polls["kind"] == "average", 1.0, 200**2 * share * (1 - share) / respondents),
-    )
-    weeks = np.where(polls["race"] == GENERIC_BALLOT, GENERIC_WEEKS, RACE_POLL_WEEKS)
-    recent: pd.DataFrame = polls[(days > 0) & (polls["week"] < weeks)]
+def _recent(polls: Polls, cycle: int, races: list[str]) -> pd.DataFrame:
+    rows = polls.rows[polls.rows["race"].isin([*races, GENERIC_BALLOT])]
+    rows = rows.assign(week=rows["days"] // 7)
+    weeks = np.where(rows["race"] == GENERIC_BALLOT, GENERIC_WEEKS, RACE_POLL_WEEKS)
+    recent: pd.DataFrame = rows[rows["week"] < weeks]
     if recent.empty:
         raise NightwatchError(f"polls.csv has no poll from the last weeks before the {cycle} election")
     return recent

@@ -7,7 +7,7 @@ import numpy as np
 import nutpie
 import pymc as pm
 
-from nightwatch.forecast import bayes
+from nightwatch.forecast import bayes, bayes_plus
 from nightwatch.forecast.design import Design
 from nightwatch.forecast.sampling import Fit, Plan, sample_until_sound
 from nightwatch.update.evidence import Heard
@@ -21,9 +21,9 @@ class FullModel:
     def __init__(self, design: Design, soft_edge: float) -> None:
         self._design = design
         data = self._data({})
-        with bayes.build_model(design) as model:
+        with bayes_plus.model_for(design) as model:
             races, rows = pm.Data("races", data["races"]), pm.Data("observations", data["observations"])
-            seen = Observation(*(rows[row] for row in range(4)))
+            seen = Observation(*(rows[row] for row in range(len(NOTHING))))
             pm.Potential(
                 "night",
                 log_likelihood(seen, model["mu"][races], model["sd"][races], soft_edge, PYTENSOR).sum(),
