@@ -87,6 +87,10 @@ class Tables:
     states: pd.DataFrame
     hashes: dict[str, str]
 
+    @property
+    def latest_cycle(self) -> int:
+        return int(max(self.races["cycle"], default=0))
+
     def cycle(self, cycle: int) -> "pd.Series[Any]":
         known = sorted(set(self.races["cycle"]) & set(self.cycles["cycle"]))
         if cycle not in known:

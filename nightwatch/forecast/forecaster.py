@@ -7,13 +7,14 @@ from typing import Any
 from nightwatch.election.tables import Tables
 from nightwatch.forecast.draws import Draws
 from nightwatch.forecast.frozen import Inputs
+from nightwatch.forecast.options import Options
 
 CHAINS = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Request:
-    """draws: in each chain. progress: told when long work starts."""
+    """draws: in each chain. progress: told when long work starts. options: the model's own, if any."""
 
     tables: Tables
     cycle: int
@@ -21,6 +22,11 @@ class Request:
     draws: int
     seed: int
     progress: Callable[[str], None] | None = None
+    options: Options | None = None
+
+    @property
+    def total_draws(self) -> int:
+        return CHAINS * self.draws
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,8 +11,9 @@ from nightwatch.election.tables import Tables
 
 SIGN = {"D": 1.0, "R": -1.0, "": 0.0}
 SMALL_SAMPLE = 300
-_USUAL_SAMPLE = 600
+USUAL_SAMPLE = 600
 _SAMPLE_RANGE = (200, 5000)
+_OLDEST = 4 * 365
 # Two shares that were each rounded up can pass 100 by a little.
 _ROUNDING = 0.5
 _POPULATION_RANK = {"lv": 0, "v": 1, "rv": 2, "": 3, "a": 4}
@@ -60,7 +61,7 @@ def two_party_margin(d: Any, r: Any) -> Any:
 
 
 def sample_size(n: Column) -> Column:
-    return n.fillna(_USUAL_SAMPLE).clip(*_SAMPLE_RANGE)
+    return n.fillna(USUAL_SAMPLE).clip(*_SAMPLE_RANGE)
 
 
 def sampling_variance(d_pct: Column, r_pct: Column, n: Column) -> Column:
@@ -96,6 +97,12 @@ def reasons(tests: dict[str, Column]) -> Column:
     return pd.Series(np.select([test.to_numpy(bool) for test in tests.values()], list(tests), ""), index)
 
 
+def race_averages(rows: pd.DataFrame, column: str) -> Column:
+    """By race, the mean of a column under the rows' `weight`."""
+    by_race = rows.assign(weighted=rows[column] * rows["weight"]).groupby("race")
+    return (by_race["weighted"].sum() / by_race["weight"].sum()).astype(float)
+
+
 def best_first(rows: pd.DataFrame) -> pd.DataFrame:
     """Likely voters before registered ones and adults, then the larger sample."""
     rank = rows["population"].map(_POPULATION_RANK).fillna(_POPULATION_RANK[""])
@@ -103,17 +110,17 @@ def best_first(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _faults(rows: pd.DataFrame) -> Column:
-    over = rows["d_pct"] + rows["r_pct"] > 100 + _ROUNDING
-    backward = pd.to_datetime(rows["start"]) > pd.to_datetime(rows["end"])
-    # One survey is often published several ways, and is still one sample.
-    repeats = best_first(rows[~over & ~backward]).duplicated(["race", "firm", "sponsor", "start", "end"])
-    return reasons(
+    wrong = reasons(
         {
-            "shares add up to more than 100": over,
-            "starts after it ends": backward,
-            "same race, pollster and dates as another row": repeats.reindex(rows.index, fill_value=False),
+            "shares add up to more than 100": rows["d_pct"] + rows["r_pct"] > 100 + _ROUNDING,
+            "starts after it ends": pd.to_datetime(rows["start"]) > pd.to_datetime(rows["end"]),
+            "ends over four years before the election": rows["days"] > _OLDEST,
+            "has a sample of nobody": rows["n"] < 1,
         }
     )
+    # One survey is often published several ways, and is still one sample.
+    repeats = best_first(rows[wrong == ""]).duplicated(["race", "firm", "sponsor", "start", "end"])
+    return wrong.mask(rows.index.isin(repeats.index[repeats]), "same race, pollster and dates as another row")
 
 
 def _notes(rows: pd.DataFrame, problems: Column, *, left_out: bool) -> list[PollNote]:
