@@ -1,14 +1,12 @@
 """The manual's examples run, and its reference matches the code."""
 
 import re
-from dataclasses import fields
 from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
-from nightwatch import Settings
-from nightwatch.cli.main import app
+from docs.reference import reference
 from nightwatch.log.csv_format import COLUMNS
 from nightwatch.log.entry import parse_entry
 from nightwatch.log.ledger import Ledger
@@ -34,18 +32,8 @@ def test_the_example_entries_are_understood(names):
     assert all(parse_entry(entry, names, Ledger(), datetime.now(UTC)) for entry in entries)
 
 
-def test_every_command_and_setting_is_listed_with_its_default():
-    commands = page("commands.md")
-    assert all(f"| `{name}" in commands for name in app if not name.startswith("-"))
-    for field in fields(Settings):
-        default = (
-            "off"
-            if field.default is False
-            else field.default
-            if isinstance(field.default, str)
-            else f"{field.default:g}"
-        )
-        assert f"| `--{field.name.replace('_', '-')}` | {default} |" in commands
+def test_the_command_reference_is_that_of_the_code():
+    assert page("commands.md") == reference(), "run python -m docs.reference"
 
 
 def test_every_column_and_snapshot_field_is_described(replayed):

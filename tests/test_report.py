@@ -1,9 +1,12 @@
 """The night's page, opened in Chromium."""
 
+import re
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 import nightwatch
 from nightwatch.election.columns import BUILT_IN
@@ -39,7 +42,7 @@ def test_the_slider_replays_the_night_on_a_phone(real_page, replayed):
         assert page.inner_text(".gauge .d >> nth=1").startswith(f"{replayed[10].bodies['senate'].p_d:.0%}")
         assert page.get_attribute(".cursor >> nth=0", "transform") == f"translate({WIDTH * 10 / 73:.1f})"
         page.click("#play")
-        page.wait_for_function("document.getElementById('row').value > 11")
+        expect(page.locator("#when")).to_contain_text(re.compile("after (1[2-9]|[2-7][0-9]) rows"))
 
 
 def test_the_page_is_whole_without_scripts_and_says_what_is_provisional(real_page):
@@ -91,7 +94,7 @@ def test_a_long_night_keeps_the_eve_the_end_and_a_spread_between(night, monkeypa
         page.add(night.moment())
     rows = [snapshot.row for snapshot in page.snapshots]
     assert (len(rows), rows[0], rows[-1]) == (5, 0, 16)
-    assert max(later - earlier for earlier, later in zip(rows, rows[1:], strict=False)) <= 8
+    assert max(later - earlier for earlier, later in pairwise(rows)) <= 8
 
 
 def test_the_histogram_turns_colour_where_control_begins(replayed):

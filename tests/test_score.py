@@ -223,7 +223,7 @@ def test_exported_tables_keep_numbers_as_numbers_and_names_as_text(four):
 def test_the_real_night_improves_on_the_eve(frozen, replayed):
     card = nightwatch.score(frozen, BUILT_IN / "results.csv", CALLS)
     assert (len(card.calls.calls), card.calls.upsets["R"], card.eve.overall.provisional) == (69, 0, 134)
-    # Published: 12. One call was for a toss-up, which falls on either side of even from one sample to the next.
+    # Published: 12. One call was in a toss-up, whose favourite changes from sample to sample.
     assert card.calls.upsets["D"] in (11, 12)
     last = card.night.snapshots[-1]
     assert last.snapshot.races == replayed[-1].races

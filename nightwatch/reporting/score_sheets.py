@@ -32,7 +32,7 @@ def eve_parts(eve: EveScore, sides: Sides) -> Parts:
         *total_words(eve, sides),
         _scores_sheet(eve),
         "Wrong counts favourites that lost. Lower scores are better. A coin toss has a Brier score of 0.25 "
-        "and a log score of 0.69. CRPS and errors are in points of margin. A close race gave each side at "
+        "and a log score of 0.69. CRPS and misses are in points of margin. A close race gave each side at "
         f"least {CLOSE:.0%} on the eve. Ranges are 90% intervals.",
         race_score_sheet(
             "Wrong favourites", sorted((one for one in eve.by_race if one.wrong), key=_shock), eve, sides
