@@ -8,6 +8,7 @@ from pathlib import Path
 from nightwatch.errors import NightwatchError
 from nightwatch.log.csv_format import read_call_log, write_csv
 from nightwatch.log.ledger import Ledger
+from nightwatch.log.sources import is_ap_response
 from nightwatch.log.store import Store, is_database
 from nightwatch.update.archive import Archive
 from nightwatch.update.board import Board
@@ -45,7 +46,7 @@ def ingest(
     rebind: bool = False,
     snapshots: File | None = None,
 ) -> Effect:
-    """Append what is new or changed in a call-log CSV, and return that with its effect."""
+    """Append what is new or changed in a call log or an AP response, and return that with its effect."""
     with Night(frozen, log, settings, rebind=rebind, snapshots=snapshots) as night:
         return night.effect(night.ingest(file, force=force))
 
@@ -55,6 +56,8 @@ def export(log: File) -> str:
     path = _existing(log)
     if is_database(path):
         return write_csv(Store(path).read())
+    if is_ap_response(path):
+        raise NightwatchError(f"{path} takes a forecast to name its races; 'ingest' it, then export the log")
     return write_csv(item.event for item in read_call_log(path, None, saved_at(path)).checked().rows)
 
 
@@ -66,7 +69,7 @@ def status(
     rebind: bool = False,
     snapshots: File | None = None,
 ) -> Snapshot:
-    """The snapshot after the whole of a log or a call-log CSV."""
+    """The snapshot after the whole of a log, a call log or an AP response."""
     with moment(frozen, log, settings, rebind=rebind) as now:
         Archive(snapshots, Path(log)).append(now.snapshot)
         return now.snapshot
@@ -97,7 +100,7 @@ def moment(
 
 
 def read_log(board: Board, log: File, *, rebind: bool = False) -> Ledger:
-    """A log or a call-log CSV, checked against the board's forecast."""
+    """A log, a call log or an AP response, checked against the board's forecast."""
     logbook = Logbook(board, _existing(log), rebind=rebind)
     if rebind:
         logbook.bind()

@@ -163,7 +163,9 @@ def test_a_row_undone_by_hand_stays_undone(night):
     ],
 )
 def test_touching_up_a_row_keeps_the_desks_decision_on_it(night, row, typed, stands, time):
-    night.logbook.ingest(save(f"{HEADER}{row},,{time}\n"), arrival=datetime(2020, 1, 1, tzinfo=UTC))
+    night.logbook.ingest(
+        read_call_log(save(f"{HEADER}{row},,{time}\n"), night.board.names, datetime(2020, 1, 1, tzinfo=UTC))
+    )
     night.add(typed)
     for outlet in ("AP", "NBC", "AP"):
         night.ingest(save(f"{HEADER}{row},{outlet},{time}\n"))
@@ -212,7 +214,10 @@ def test_after_any_edits_the_log_says_what_the_file_says(small, versions):
         for minute, rows in enumerate(versions):
             # Rows with no time above them are dated by their arrival, which differs between readings.
             path = save(HEADER + "TX-S,too early\n" + "".join(rows))
-            edited.logbook.ingest(path, force=True, arrival=datetime(2027, 1, 1, 0, minute, tzinfo=UTC))
+            edited.logbook.ingest(
+                read_call_log(path, edited.board.names, datetime(2027, 1, 1, 0, minute, tzinfo=UTC)),
+                force=True,
+            )
         fresh.ingest("calls.csv")
         assert standing(edited) == standing(fresh)
 

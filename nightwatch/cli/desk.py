@@ -29,7 +29,17 @@ def night(
     log: LogPath,
     /,
     *,
-    watch: Annotated[Path | None, Parameter(help="A call-log CSV to follow while someone edits it.")] = None,
+    watch: Annotated[
+        Path | None, Parameter(help="A call log or an AP response (.json) to follow as it is saved.")
+    ] = None,
+    ap: Annotated[bool, Parameter(help="Poll the AP Elections API, with the key in AP_API_KEY.")] = False,
+    ap_url: Annotated[
+        str,
+        Parameter(
+            help="The API's address, or a whole request with filters of your own.", env_var="AP_API_URL"
+        ),
+    ] = "https://api.ap.org/v3",
+    ap_every: Annotated[float, Parameter(help="Seconds between requests to AP; at least 5.")] = 10,
     rebind: Rebind = False,
     snapshots: Snapshots = SNAPSHOTS,
     settings: SettingsOptions = DEFAULTS,
@@ -37,4 +47,13 @@ def night(
     """Open the live terminal UI, creating or resuming the log."""
     from nightwatch_tui.launch import run_night
 
-    run_night(frozen, log, settings, watch=watch, rebind=rebind, snapshots=snapshots)
+    run_night(
+        frozen,
+        log,
+        settings,
+        watch=watch,
+        ap_url=ap_url if ap else None,
+        ap_every=ap_every,
+        rebind=rebind,
+        snapshots=snapshots,
+    )

@@ -46,25 +46,33 @@ def add(
 def ingest(
     frozen: FrozenPath,
     log: LogPath,
-    file: Annotated[Path, Parameter(help="A call-log CSV.")],
+    file: Annotated[Path, Parameter(help="A call log (.csv or .xlsx) or an AP response (.json).")],
     /,
     *,
     force: Annotated[
-        bool, Parameter(help="Take back deleted rows even if they were most of the file.")
+        bool,
+        Parameter(help="Accept a call log that lost most of its rows, or an AP response of another day."),
     ] = False,
     as_json: Json = False,
     rebind: Rebind = False,
     snapshots: Snapshots = SNAPSHOTS,
     settings: SettingsOptions = DEFAULTS,
 ) -> None:
-    """Append what is new in a call-log CSV. Edited and deleted rows become corrections."""
+    """Append what is new in a call log or an AP response.
+
+    Edited and deleted rows become corrections. AP races that match none in the forecast are listed.
+    """
+    from nightwatch.cli.output import say
     from nightwatch.election.words import plural
+    from nightwatch.log.ap.changes import unmatched_words
 
     with nightwatch.Night(frozen, log, settings, rebind=rebind, snapshots=snapshots) as night:
         receipt = night.ingest(file, force=force)
         lines = [f"Added {plural(len(receipt.events), 'event')} from {file}.", *receipt.echo[:_ECHOED_ROWS]]
         if len(receipt.echo) > _ECHOED_ROWS:
             lines.append(f"... and {len(receipt.echo) - _ECHOED_ROWS:,} more.")
+        if receipt.unmatched:
+            say(unmatched_words(receipt.unmatched), stderr=True)
         _acknowledge(night, receipt, lines, as_json)
 
 

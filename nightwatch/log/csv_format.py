@@ -49,6 +49,7 @@ _ALIASES = {
 _TEXT_COLUMNS = ("race", "reported_by", "source_url", "id", "refers_to", "source")
 # A leading apostrophe keeps a spreadsheet from running a cell as a formula. Reading removes it.
 _NEEDS_GUARD = re.compile(r"'*[=+\-@]")
+_THIRD = re.compile(r"(?:other|third party|third)(?: (.+))?")
 _ROWS_RUN_FORWARD = timedelta(hours=2)
 _CONFIRM_AS_NEWS = f"{Status.CONFIRM} {AS_NEWS}"
 _status = cells.one_of(STATUS_WORDS | {_CONFIRM_AS_NEWS: Status.CONFIRM}, f"a status ({', '.join(Status)})")
@@ -126,7 +127,8 @@ def _unguard(text: str) -> str:
 
 def _as_event(row: Row, race: str, as_of: datetime, names: Names | None) -> Event:
     status = row.required("status", _status)
-    winner = row.optional("winner", partial(_winner, race=race, names=names))
+    exported = bool(row.text("id") and row.text("source"))
+    winner = row.optional("winner", partial(_winner, race=race, names=names, exported=exported))
     shares = [row.optional(name, cells.percent) for name in ("d_pct", "r_pct")]
     expected_in = row.optional("pct_expected_in", cells.percent_in)
     votes = [row.optional(name, cells.whole) for name in ("d_votes", "r_votes", "total_votes")]
@@ -151,14 +153,21 @@ def _as_event(row: Row, race: str, as_of: datetime, names: Names | None) -> Even
     return replace(event, recorded_at=recorded_at, chance=chance, held=held, as_news=as_news)
 
 
-def _winner(text: str, race: str, names: Names | None) -> Winner:
+def _winner(text: str, race: str, names: Names | None, *, exported: bool = False) -> Winner:
+    """In an `exported` row, D and R are the log's own letters, whatever the election calls its sides."""
     word = cells.simplify(text)
-    if word in WINNER_WORDS:
+    if names is None:
+        if word not in WINNER_WORDS:
+            raise NightwatchError(f"'{text}' is not D, R or other")
         return WINNER_WORDS[word]
-    if names and race:
-        if word in INDEPENDENT_WORDS:
-            return Winner.D if names.election.race(race).d_is_independent else Winner.OTHER
-        sides = {candidate.side for candidate in names.candidates(word.split()) if candidate.race.key == race}
-        if len(sides) == 1:
-            return Winner(sides.pop())
-    raise NightwatchError(f"'{text}' is not D, R, other or one candidate in this race")
+    if word in names.side_spellings or word in ("d", "r"):
+        return Winner(names.side(text, exported=exported))
+    if third := _THIRD.fullmatch(word):
+        return Winner(f"other {names.side(third[1], exported=exported)}") if third[1] else Winner.OTHER
+    if race and word in INDEPENDENT_WORDS:
+        return Winner.D if names.election.race(race).d_is_independent else Winner.OTHER
+    found = {candidate.side for candidate in names.candidates(word.split()) if candidate.race.key == race}
+    if len(found) == 1:
+        return Winner(found.pop())
+    sides = names.election.sides
+    raise NightwatchError(f"'{text}' is not {sides.d}, {sides.r}, other or one candidate in this race")

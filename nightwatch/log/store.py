@@ -1,7 +1,7 @@
 """The log on disk: a SQLite file that takes new rows and refuses every other change."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
@@ -31,8 +31,12 @@ _EVENT_COLUMNS = {
     "held": int,
     "as_news": int,
 }
+_INSERT = f"insert into events ({', '.join(_EVENT_COLUMNS)}) values (:{', :'.join(_EVENT_COLUMNS)})"
 _COUNT_COLUMNS = [field.name for field in fields(Count)]
 _REFUSE = "BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"
+
+type FeedTime = tuple[datetime, datetime]
+"""When AP last changed a race, and when it made the response that said so."""
 
 
 class OvertakenError(Exception):
@@ -89,13 +93,31 @@ class Store:
             if _binding(db) != binding:
                 _record_binding(db, binding)
 
-    def append(self, events: Sequence[Event], *, after: int, binding: Binding) -> None:
+    def feed_times(self) -> dict[str, FeedTime]:
+        """How recent the newest AP report read on each race was."""
+        with self._reading() as db:
+            rows = db.table("feed_times").rows if db else ()
+            return {
+                row["race"]: (datetime.fromisoformat(row["as_of"]), datetime.fromisoformat(row["made_at"]))
+                for row in rows
+            }
+
+    def append(
+        self,
+        events: Sequence[Event],
+        *,
+        after: int,
+        binding: Binding,
+        feed_times: Mapping[str, FeedTime] | None = None,
+    ) -> None:
         """Add all of the events or none. They are on disk when this returns."""
         with self._writing(binding) as db:
             self.check_binding(_binding(db), binding)
             if db.execute("select coalesce(max(seq), 0) from events").fetchone()[0] != after:
                 raise OvertakenError
-            db.table("events").insert_all(_as_row(event, seq) for seq, event in enumerate(events, after + 1))
+            db.conn.executemany(_INSERT, (_as_row(event, seq) for seq, event in enumerate(events, after + 1)))
+            if feed_times:
+                _record_feed_times(db, feed_times)
 
     def check_binding(self, found: Binding | None, wanted: Binding) -> None:
         if found is not None and found.fingerprint != wanted.fingerprint:
@@ -166,6 +188,20 @@ def _create(db: Database, binding: Binding) -> None:
 
 def _record_binding(db: Database, binding: Binding) -> None:
     db.table("bindings").insert(vars(binding) | {"recorded_at": datetime.now(UTC).isoformat()})
+
+
+def _record_feed_times(db: Database, times: Mapping[str, FeedTime]) -> None:
+    # A bookmark and no part of the record, so this table alone is updated in place.
+    db.execute("create table if not exists feed_times (race text primary key, as_of text, made_at text)")
+    db.conn.executemany(
+        "insert into feed_times values (?, ?, ?) on conflict (race) do update "
+        "set as_of = excluded.as_of, made_at = excluded.made_at "
+        "where (excluded.as_of, excluded.made_at) > (as_of, made_at)",
+        [
+            (race, *(moment.isoformat(timespec="microseconds") for moment in time))
+            for race, time in times.items()
+        ],
+    )
 
 
 def _binding(db: Database) -> Binding:

@@ -7,6 +7,8 @@ from pathlib import Path
 from watchdog.events import FileSystemEvent, FileSystemEventHandler
 from watchdog.observers import Observer
 
+from nightwatch.election import workbook
+from nightwatch.election.reader import read_bytes
 from nightwatch.errors import NightwatchError
 
 _QUIET_SECONDS = 0.2
@@ -57,10 +59,9 @@ class FileWatcher(FileSystemEventHandler):
             content = self._read()
             if content == seen:
                 continue
-            whole = content.endswith((b"\n", b"\r")) and len(content.splitlines()) >= len(
-                (seen or b"").splitlines()
-            )
-            if self._stopped.wait(_QUIET_SECONDS if whole else _DOUBTFUL_SECONDS):
+            if self._stopped.wait(
+                _QUIET_SECONDS if self._seems_whole(content, seen or b"") else _DOUBTFUL_SECONDS
+            ):
                 return
             if self._read() == content:
                 seen = content
@@ -68,8 +69,14 @@ class FileWatcher(FileSystemEventHandler):
             else:
                 self._touched.set()
 
+    def _seems_whole(self, content: bytes, before: bytes) -> bool:
+        # Half of a workbook or of JSON cannot be mistaken for a shorter whole.
+        if self._path.suffix.lower() in (*workbook.SUFFIXES, ".json"):
+            return bool(content)
+        return content.endswith((b"\n", b"\r")) and len(content.splitlines()) >= len(before.splitlines())
+
     def _read(self) -> bytes:
         try:
-            return self._path.read_bytes()
-        except OSError:
+            return read_bytes(self._path)
+        except NightwatchError:
             return b""

@@ -1,18 +1,21 @@
 """A log opened against a forecast: where entries and files are checked, judged and stored."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 from nightwatch.election.words import plural
 from nightwatch.errors import NightwatchError
-from nightwatch.log.csv_format import CallLog, read_call_log
+from nightwatch.log.ap.changes import Reports
+from nightwatch.log.ap.changes import changes as feed_changes
+from nightwatch.log.csv_format import CallLog
 from nightwatch.log.entry import parse_entry
 from nightwatch.log.events import Event
 from nightwatch.log.ledger import Ledger
 from nightwatch.log.reconcile import Changes, reconcile
-from nightwatch.log.store import Binding, OvertakenError, Store, is_database
+from nightwatch.log.sources import Source, read_source
+from nightwatch.log.store import Binding, FeedTime, OvertakenError, Store, is_database
 from nightwatch.update.board import Board
 
 _ATTEMPTS = 200
@@ -27,13 +30,14 @@ class Followed:
 
 
 class Logbook:
-    """With no `path`, or a CSV for one, the events live in memory only."""
+    """With no `path`, or a call log or AP response for one, the events live in memory only."""
 
     def __init__(self, board: Board, path: Path | None, *, rebind: bool = False) -> None:
         self._board = board
         self._frozen = frozen = board.frozen
         self._binding = Binding(frozen.fingerprint, frozen.path.name)
         self.ledger = Ledger()
+        self._feed_times: dict[str, FeedTime] = {}
         self.store = Store(path) if path and is_database(path) else None
         if self.store:
             found = self.store.binding()
@@ -42,7 +46,12 @@ class Logbook:
             self.sync()
             self._rebinding = found is not None and found.fingerprint != frozen.fingerprint
         elif path:
-            self.ingest(path, arrival=saved_at(path))
+            source = read_source(path, board.names, saved_at(path))
+            if isinstance(source, Reports) and source.unmatched and not source.reports:
+                raise NightwatchError(
+                    f"no race in {path} is in the forecast; the first is {source.unmatched[0]}"
+                )
+            self.ingest(source)
 
     def bind(self) -> None:
         """Create the log if it is new, or record its move to this forecast."""
@@ -69,9 +78,13 @@ class Logbook:
         """Store a typed line. Its events are on disk when this returns."""
         return self._append(lambda: self.understand(text))
 
-    def ingest(self, path: Path, *, force: bool = False, arrival: datetime | None = None) -> list[Event]:
-        """Store what is new or changed in a call-log CSV: all of it, or nothing if any row is bad."""
-        log = read_call_log(path, self._board.names, arrival).checked()
+    def ingest(self, source: Source, *, force: bool = False) -> list[Event]:
+        """Store what is new or changed in a file: all of it, or nothing if any row or race is bad."""
+        if isinstance(source, Reports):
+            if source.bad:
+                raise source.bad[0]
+            return self.take_feed(source)
+        log = source.checked()
 
         def plan() -> list[Event]:
             changes = reconcile(log, self.ledger, force=force)
@@ -101,6 +114,21 @@ class Logbook:
             problems.append(f"{_vanished_words(log, changes)}. They stand; 'ingest --force' takes them back")
         return Followed(problems, changes.source)
 
+    def take_feed(self, feed: Reports) -> list[Event]:
+        """Store, as one batch, what has changed in the races of an AP response that could be read."""
+        newer: dict[str, FeedTime] = {}
+
+        def plan() -> list[Event]:
+            known = self.store.feed_times() if self.store else self._feed_times
+            events, times = feed_changes(feed.reports, self.ledger, known)
+            newer.clear()
+            newer.update(times)
+            return self._board.judge.admit(events, self.ledger) if events else []
+
+        events = self._append(plan, newer)
+        self._feed_times |= newer
+        return events
+
     def _admit(self, changes: Changes, errors: list[NightwatchError] | None = None) -> list[Event]:
         # With nothing new there is no need for the judge, whose prior takes time to fit.
         return (
@@ -109,7 +137,9 @@ class Logbook:
             else []
         )
 
-    def _append(self, plan: Callable[[], Sequence[Event]]) -> list[Event]:
+    def _append(
+        self, plan: Callable[[], Sequence[Event]], feed_times: Mapping[str, FeedTime] | None = None
+    ) -> list[Event]:
         # Planning can be slow, so it holds no lock, and is done again if another writer gets in first.
         for _ in range(_ATTEMPTS):
             self.sync()
@@ -121,7 +151,9 @@ class Logbook:
                     self.bind()
                     self._rebinding = False
                 try:
-                    self.store.append(events, after=len(self.ledger.events), binding=self._binding)
+                    self.store.append(
+                        events, after=len(self.ledger.events), binding=self._binding, feed_times=feed_times
+                    )
                 except OvertakenError:
                     continue
             for event in events:
@@ -131,7 +163,7 @@ class Logbook:
 
 
 def saved_at(path: Path) -> datetime:
-    """When a CSV that serves as the log arrived, which is the time of its rows that give none."""
+    """When a file that serves as the log arrived, which is the time of its rows that give none."""
     return datetime.fromtimestamp(int(path.stat().st_mtime), UTC)
 
 

@@ -2,14 +2,16 @@
 
 import contextlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
 from nightwatch.errors import NightwatchError
 from nightwatch.forecast.frozen import Frozen, load_frozen
+from nightwatch.log.ap.changes import Reports
 from nightwatch.log.events import Event
 from nightwatch.log.ledger import Ledger
+from nightwatch.log.sources import read_source
 from nightwatch.log.store import BusyError, is_database
 from nightwatch.update.alerts import echo
 from nightwatch.update.archive import Archive
@@ -28,10 +30,14 @@ def as_frozen(forecast: Forecast) -> Frozen:
 
 @dataclass(frozen=True)
 class Receipt:
-    """What was stored. `echo` says each event in words, and what it did to its race."""
+    """What was stored. `echo` says each event in words, and what it did to its race.
+
+    unmatched: the races of an AP response that were passed over.
+    """
 
     events: tuple[Event, ...]
     echo: tuple[str, ...]
+    unmatched: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,8 @@ class Effect:
 
     def as_json(self) -> dict[str, Any]:
         added = [event_json(event) for event in self.receipt.events]
-        return self.after.as_json() | {"added": added, "echo": list(self.receipt.echo)}
+        words = {"echo": list(self.receipt.echo), "unmatched": list(self.receipt.unmatched)}
+        return self.after.as_json() | {"added": added} | words
 
 
 class Night:
@@ -67,7 +74,7 @@ class Night:
         path = Path(log) if log else None
         if path and not is_database(path):
             raise NightwatchError(
-                f"{path} is not a SQLite log; name a .db file, and bring a CSV in with 'ingest'"
+                f"{path} is not a SQLite log; name a .db file, and bring other files in with 'ingest'"
             )
         self.frozen, self.settings = as_frozen(frozen), settings or Settings()
         self.board = Board(self.frozen, self.settings)
@@ -84,8 +91,13 @@ class Night:
         return self.receipt(self.logbook.add(entry))
 
     def ingest(self, file: Path | str, *, force: bool = False) -> Receipt:
-        """Append what is new or changed in a call-log CSV. `force` allows that most of it was deleted."""
-        return self.receipt(self.logbook.ingest(Path(file), force=force))
+        """Append what is new or changed in a call log or an AP response (.json).
+
+        `force` allows that most of a call log was deleted, or that a response is for another day.
+        """
+        source = read_source(Path(file), self.board.names, any_day=force)
+        receipt = self.receipt(self.logbook.ingest(source, force=force))
+        return replace(receipt, unmatched=tuple(source.unmatched)) if isinstance(source, Reports) else receipt
 
     def snapshot(self, *, wait: bool = True) -> Snapshot:
         """The numbers now. Without `wait`, they come at once, and are marked rough while a refit runs."""

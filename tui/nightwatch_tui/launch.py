@@ -17,11 +17,24 @@ from nightwatch_tui.replay import ReplaySession
 
 
 def run_night(
-    frozen: Path, log: Path, settings: Settings, *, watch: Path | None, rebind: bool, snapshots: Path
+    frozen: Path,
+    log: Path,
+    settings: Settings,
+    *,
+    watch: Path | None,
+    ap_url: str | None,
+    ap_every: float,
+    rebind: bool,
+    snapshots: Path,
 ) -> None:
     night = Night(frozen, log, settings, rebind=rebind, snapshots=snapshots)
+    poller = None
+    if ap_url is not None:
+        from nightwatch.log.ap.polling import Poller
+
+        poller = Poller(night.board.names, ap_url, ap_every)
     _need_terminal()
-    _run(LiveSession(night, watch))
+    _run(LiveSession(night, watch, poller))
 
 
 def run_replay(frozen: Path, log: Path, settings: Settings, *, rebind: bool = False) -> None:
