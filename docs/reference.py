@@ -12,12 +12,13 @@ _FRAME = """\
 
 Generated from the code by `python -m docs.reference`.
 
-`FROZEN` is a frozen forecast. `LOG` is a SQLite log; commands that only read also take [a file of reports](formats.md).
-Results go to standard output and progress to standard error. Bad input exits with status 1 and one message, and changes
-no file.
+`FROZEN` is a frozen forecast. `LOG` is a SQLite log; commands that only read also take [a file of
+reports](formats.md). Results go to standard output and progress to standard error. Bad input exits with
+status 1 and one message, and changes no file.
 
-The commands under Questions write nothing. Their JSON has `row`, `as_of`, `ess`, `rough` and `alerts`, and the answer
-under the command's name: `what_if` for `what-if`, `races` for `missing`, and `detail` for `races --detail`.
+The commands under Questions write nothing. Their JSON has `row`, `as_of`, `ess`, `rough` and `alerts`, and
+the answer under the command's name: `what_if` for `what-if`, `races` for `missing`, and `detail` for `races
+--detail`.
 
 {index}
 
@@ -29,8 +30,8 @@ under the command's name: `what_if` for `what-if`, `races` for `missing`, and `d
 
 {settings}
 
-Refits are cached in the user's cache directory, or in `NIGHTWATCH_CACHE` if that is set. The cache stays near 500 MB
-or under, and can be deleted at any time.
+Refits are cached in the user's cache directory, or in `NIGHTWATCH_CACHE` if that is set. The cache stays
+near 500 MB or under, and can be deleted at any time.
 """
 
 
@@ -41,7 +42,9 @@ def reference():
             groups.setdefault(app[name].group[0].name, []).append(f"[`{name}`](#{name})")
     whole = app.generate_docs().replace(" *[default: False]*", "").replace(" **[required]**", " Required.")
     commands = whole[whole.index("\n## nightwatch ") :].replace("## nightwatch ", "## ")
-    commands = re.sub(r"\n+\*\*(Arguments|Parameters)\*\*:\n", "", commands).replace("```\n* ", "```\n\n* ")
+    commands = re.sub(
+        r"\n(\* .*\n)\n(?=\* )", r"\n\1", re.sub(r"\*\*(Arguments|Parameters)\*\*:\n\n", "", commands)
+    )
     return _FRAME.format(
         index="\n".join(f"- {title}: {', '.join(names)}" for title, names in groups.items()),
         commands=_SETTINGS.sub("Also takes the [settings](#settings).\n", commands).strip(),

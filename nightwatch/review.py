@@ -1,9 +1,11 @@
 """Looking back on a forecast and its night: the scores, and the page."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from nightwatch.api import File, read_log
+from nightwatch.election.tables import read_tables
 from nightwatch.errors import NightwatchError
 from nightwatch.forecast.frozen import Frozen
 from nightwatch.reporting.pages.document import check_page
@@ -13,7 +15,7 @@ from nightwatch.reporting.spreadsheet import write_tables
 from nightwatch.scoring.calls import score_calls
 from nightwatch.scoring.eve import score_eve
 from nightwatch.scoring.night import score_night, score_snapshot
-from nightwatch.scoring.results import read_results
+from nightwatch.scoring.results import Results, national_result, read_results
 from nightwatch.scoring.scorecard import Scorecard
 from nightwatch.update.board import Board
 from nightwatch.update.history import history
@@ -75,7 +77,7 @@ def _review(
     visit: Callable[[Moment], None] | None = None,
 ) -> Scorecard:
     """The night is replayed once, and only if there are results to score it on or someone to `visit` it."""
-    results = None if results_file is None else read_results(results_file, frozen.election)
+    results = None if results_file is None else _read_results(results_file, frozen)
     eve = score_eve(frozen, results, settings) if results else None
     if log is None:
         return Scorecard(frozen.election, results, eve)
@@ -92,3 +94,14 @@ def _review(
     return Scorecard(
         frozen.election, results, eve, score_calls(frozen.election, board.eve.races, whole), night
     )
+
+
+def _read_results(file: File, frozen: Frozen) -> Results:
+    """A forecast of the built-in races takes a certified national margin from the built-in tables."""
+    results, made_from = read_results(file, frozen.election), frozen.provenance.get("tables")
+    if results.national or results.provisional or not made_from:
+        return results
+    tables = read_tables()
+    if made_from.get("races.csv") != tables.hashes["races.csv"]:
+        return results
+    return replace(results, national=national_result(tables, frozen.election.day.year))

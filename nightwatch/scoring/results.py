@@ -91,7 +91,7 @@ def read_results(path: Path | str, election: Election) -> Results:
 
 def results_in(tables: Tables, cycle: int) -> Results:
     """The results that the tables hold for a cycle."""
-    national = float(tables.cycle(cycle)["national_margin"])
+    national = national_result(tables, cycle)
     races = {
         row["race"]: Result(
             None if math.isnan(row["margin"]) else row["margin"],
@@ -103,7 +103,12 @@ def results_in(tables: Tables, cycle: int) -> Results:
     }
     if not races:
         raise NightwatchError(f"the tables have no results for {cycle}")
-    return Results("results.csv", races, None if math.isnan(national) else Result(national))
+    return Results("results.csv", races, national)
+
+
+def national_result(tables: Tables, cycle: int) -> Result | None:
+    margin = float(tables.cycle(cycle)["national_margin"])
+    return None if math.isnan(margin) else Result(margin)
 
 
 def _of_cycle(path: Path, rows: Sequence[Row], cycle: int) -> list[Row]:
