@@ -1,11 +1,11 @@
 """`blend`: a weighted poll average mixed with fundamentals, with no sampler."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 
 from nightwatch.forecast.blend.explanation import race
-from nightwatch.forecast.blend.model import Blend, build_blend, mix
+from nightwatch.forecast.blend.model import Blend, build_blend, mix, overconfidence
 from nightwatch.forecast.forecaster import Fitted, Request
 from nightwatch.forecast.options import BlendOptions
 from nightwatch.forecast.polls import Column
@@ -16,7 +16,9 @@ __all__ = ["fit_blend", "fundamentals_only", "polls_only", "race"]
 
 def fit_blend(request: Request) -> Fitted:
     slate, blend = _build(request)
-    return _simulate(request, slate, blend, *mix(blend.races, _options(request)))
+    options = _options(request)
+    blend = replace(blend, notes=(*blend.notes, *overconfidence(slate, blend.races, options)))
+    return _simulate(request, slate, blend, *mix(blend.races, options))
 
 
 def polls_only(request: Request) -> Fitted:

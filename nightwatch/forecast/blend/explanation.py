@@ -14,7 +14,7 @@ from nightwatch.election.names import Names
 from nightwatch.election.races import Race
 from nightwatch.election.tables import read_tables
 from nightwatch.errors import NightwatchError
-from nightwatch.forecast.blend.model import build_blend, mix
+from nightwatch.forecast.blend.model import build_blend, mix, overconfidence
 from nightwatch.forecast.options import BlendOptions
 from nightwatch.forecast.polls import PollNote
 from nightwatch.forecast.slate import eve_slate
@@ -99,7 +99,7 @@ def race(
         terms={str(term): float(values[found.key]) for term, values in blend.terms.items()},
         fundamentals=float(row["fundamentals"].iloc[0]),
         sensitivity=_sensitivity(row, options, polled=polled),
-        notes=blend.notes,
+        notes=[*blend.notes, *overconfidence(slate, row, options)],
         poll_notes=[note for note in slate.polls.notes if note.race == found.key],
     )
 

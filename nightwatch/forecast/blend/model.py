@@ -55,6 +55,19 @@ def mix(races: pd.DataFrame, options: BlendOptions) -> tuple[Column, Column]:
     return estimate, (variance.where(polled, races["past_error"] ** 2) + options.late_sd**2) ** 0.5
 
 
+def overconfidence(slate: Slate, races: pd.DataFrame, options: BlendOptions) -> list[str]:
+    """A sentence, if polled races are given far less error than earlier poll averages had."""
+    polled = races.index[races["average"].notna()]
+    if polled.empty or not (slate.poll_errors["office"] != "generic").sum() > 1:
+        return []
+    if (past := slate.own_poll_error()[polled].mean()) < 2 * options.poll_sd:
+        return []
+    return [
+        f"blend is too sure of polled races: it gives a poll average an sd of {options.poll_sd:g}, "
+        f"and earlier ones missed by about {past:.0f}."
+    ]
+
+
 def _poll_weight(newest: Column, options: BlendOptions) -> np.ndarray | float:
     if options.combine == "rising":
         return np.interp(newest, _RISING_DAYS, _RISING_WEIGHTS)
