@@ -64,7 +64,7 @@ def _timeline(forecast: RaceForecast, axes: "Axes") -> None:
         s=[12 + 160 * poll.weight / polls[0].weight for poll in polls],
         edgecolors=colours,
         facecolors=[
-            "none" if poll.flagged or poll.sponsor else colour
+            "white" if poll.flagged or poll.sponsor else colour
             for poll, colour in zip(polls, colours, strict=True)
         ],
         alpha=0.7,
