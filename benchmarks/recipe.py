@@ -61,9 +61,9 @@ def build_model(design, heard):
     return model
 
 
-def refit(design, heard, seed=0):
+def refit(design, heard, seed=0, draws=1000):
     compiled = nutpie.compile_pymc_model(build_model(design, heard), var_names=bayes.REPORTED)
-    trace = nutpie.sample(compiled, draws=1000, chains=4, target_accept=0.9, seed=seed, progress_bar=False)
+    trace = nutpie.sample(compiled, draws=draws, chains=4, target_accept=0.9, seed=seed, progress_bar=False)
     return bayes.as_draws(design, {name: trace.posterior[name].values for name in bayes.REPORTED})
 
 
