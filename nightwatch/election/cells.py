@@ -63,6 +63,8 @@ def amount(text: str) -> float:
 
 
 def whole(text: str) -> int:
+    if text.isascii() and text.isdigit() and len(text) <= 12:
+        return int(text)
     if not (value := amount(text)).is_integer():
         raise NightwatchError(f"'{text}' is not a whole number")
     return int(value)

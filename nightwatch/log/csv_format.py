@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cache, partial
 from pathlib import Path
@@ -106,11 +106,12 @@ def read_call_log(path: Path, names: Names | None, arrival: datetime | None = No
     day = names.election.day if names else None
     moment = cache(partial(parse_moment, day_first=column_has_days_first(rows, "as_of_et", day)))
     log = CallLog(path, [], [])
+    key = cache(lambda text: names.find(text).key if names else _unguard(text))
     above: datetime | None = None
     for row in rows:
         race = ""
         try:
-            race = row.optional("race", lambda text: names.find(text).key if names else _unguard(text)) or ""
+            race = row.optional("race", key) or ""
             # A time with no date is on election night, or a little after the row above once that is later.
             near = above and above + _ROWS_RUN_FORWARD
             near = night_anchor(day, near) if day else near
@@ -137,7 +138,7 @@ def _as_event(row: Row, race: str, as_of: datetime, names: Names | None) -> Even
     recorded_at = row.optional("recorded_at", parse_moment)
     chance, held = row.optional("chance", cells.between(0, 1)), row.optional("held", cells.flag)
     with row.blamed():
-        event = Event(
+        return Event(
             race=race,
             status=status,
             as_of=as_of,
@@ -149,8 +150,11 @@ def _as_event(row: Row, race: str, as_of: datetime, names: Names | None) -> Even
             id=text["id"],
             refers_to=text["refers_to"],
             source=text["source"],
+            recorded_at=recorded_at,
+            chance=chance,
+            held=held,
+            as_news=as_news,
         )
-    return replace(event, recorded_at=recorded_at, chance=chance, held=held, as_news=as_news)
 
 
 def _winner(text: str, race: str, names: Names | None, *, exported: bool = False) -> Winner:

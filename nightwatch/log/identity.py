@@ -52,7 +52,7 @@ def identify(log: CallLog) -> CallLog:
         previous[event.race] = previous[""] = event
         if event.status is not Status.UNDO:
             undoable.append(event)
-        identified[item.row.line] = replace(item, event=event)
+        identified[item.row.line] = FileRow(item.row, event, item.timed)
     return CallLog(log.path, [identified[line] for line in sorted(identified)], bad)
 
 

@@ -106,7 +106,7 @@ def _match_to_log(
     reports = {item.event.id: item.event for item in log.rows if item.event.status is not Status.UNDO}
     above: dict[str, Event] = {}
     for item in log.rows:
-        event = replace(item.event, source=item.event.source or source)
+        event = item.event if item.event.source else replace(item.event, source=source)
         try:
             if event.refers_to:
                 # An undo's target comes first, which rules out a circle of undos.
@@ -122,7 +122,7 @@ def _match_to_log(
             bad.append((error, event.race))
             continue
         above[item.event.id] = event
-        items.append(replace(item, event=event))
+        items.append(FileRow(item.row, event, item.timed))
     return items, bad
 
 

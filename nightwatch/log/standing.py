@@ -38,6 +38,7 @@ class Standing:
 
 def fold(events: Sequence[Event]) -> Standing:
     """What stands after a race's events, given in time order with the undone ones left out."""
+    events = _without_old_counts(events)
     decisions = {
         event.refers_to: event for event in events if event.status in (Status.CONFIRM, Status.REJECT)
     }
@@ -84,6 +85,18 @@ def retractable(standing: Standing) -> Event | None:
     if standing.held and (standing.report is None or standing.held[-1].as_of >= standing.report.as_of):
         return standing.held[-1]
     return standing.report or standing.count
+
+
+def _without_old_counts(events: Sequence[Event]) -> Sequence[Event]:
+    """A feed sends hundreds of counts a race. Those before two that no retraction follows change nothing."""
+    standing, count = 0, Status.COUNT
+    for index in reversed(range(len(events))):
+        if (event := events[index]).status is Status.RETRACTED:
+            break
+        standing += event.has_count and not event.held
+        if standing == 2:
+            return [*(old for old in events[:index] if old.status is not count or old.held), *events[index:]]
+    return events
 
 
 def _strongest(statuses: Sequence[Event]) -> Event | None:

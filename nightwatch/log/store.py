@@ -209,11 +209,9 @@ def _binding(db: Database) -> Binding:
 
 
 def _as_row(event: Event, seq: int) -> dict[str, Any]:
-    values: dict[str, Any] = {**vars(event), **vars(event.count), "seq": seq}
-    row = {name: values[name] for name in _EVENT_COLUMNS}
-    return row | {
-        name: row[name] and row[name].astimezone(UTC).isoformat() for name in ("as_of", "recorded_at")
-    }
+    times = {"as_of": event.as_of, "recorded_at": event.recorded_at}
+    written = {name: moment and moment.astimezone(UTC).isoformat() for name, moment in times.items()}
+    return {**vars(event), **vars(event.count), **written, "seq": seq}
 
 
 def _as_event(row: dict[str, Any]) -> Event:
