@@ -97,6 +97,10 @@ def _observe_polls(design: PlusDesign, terms: Terms) -> None:
     state_error = state_sd * pm.Normal("state_error_z", shape=count_codes(design.state))
     of_a_race = (design.poll_race >= 0).astype(float)
     errors = race_bias - terms.bias + state_error[design.state[design.poll_race]]
+    if design.flattening.any() and of_a_race.any():
+        # Measured from the polled races' mean lean, so that it moves them toward neither party.
+        lean = design.x[:, 0] - design.x[np.unique(design.poll_race[design.poll_race >= 0]), 0].mean()
+        errors -= pm.Normal("flattening", *design.flattening) * lean[design.poll_race]
     terms = replace(
         terms,
         poll_offset=terms.poll_offset + of_a_race * errors,

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.stats import linregress
 
 from nightwatch.election.tables import Tables
 from nightwatch.errors import NightwatchError
@@ -16,6 +17,7 @@ from nightwatch.forecast.polls import Polls, eve_polls
 
 _FEWEST_CYCLES = 3
 _FEWEST_RACES = 5
+_RACES_FOR_A_SLOPE = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,7 @@ class PlusDesign(Design):
     carry, has_carry, effect, effect_weight: per modelled race, then per earlier result.
     cycle_gaps: elections from each cycle to the next, ending with the one to forecast.
     race_bias: (2,) the slope of the race polls' shared error on the generic ballot's, and the sd left.
+    flattening: (2,) mean and sd of the points that race polls miss of every 10 of lean; zeros if unknown.
     statewide: per modelled race. error_*: per earlier polled race, its error net of its cycle's mean.
     """
 
@@ -34,6 +37,7 @@ class PlusDesign(Design):
     effect_weight: Floats
     cycle_gaps: Floats
     race_bias: Floats
+    flattening: Floats
     statewide: Indices
     error: Floats
     error_polls: Floats
@@ -59,6 +63,7 @@ def build_plus_design(tables: Tables, cycle: int, polls: Polls | None = None) ->
         effect_weight=effect_weight,
         cycle_gaps=np.diff(np.unique(both["cycle"])) / 2,
         race_bias=np.array([slope, _rms(race_means - slope * generic)]),
+        flattening=_flattening(errors, past),
         statewide=(now["office"] != "house").to_numpy(np.int64),
         error=(errors["error"] - errors["cycle"].map(race_means)).to_numpy(float),
         error_polls=errors["polls"].to_numpy(float),
@@ -86,6 +91,22 @@ def _earlier_errors(tables: Tables, cycle: int) -> tuple["pd.Series[float]", pd.
             f"error of the generic ballot and of {_FEWEST_RACES} races or more"
         )
     return generic[generic.index.isin(races["cycle"])], races
+
+
+def _flattening(errors: pd.DataFrame, past: pd.DataFrame) -> Floats:
+    """From each earlier cycle's slope of poll error on lean. It takes two to show how the slope varies."""
+    keyed = errors.assign(race=errors["place"].where(errors["office"] == "house", errors["place"] + "-S"))
+    polled = past.merge(keyed.drop_duplicates(["cycle", "race"], keep=False), on=["cycle", "race"])
+    fits = [
+        linregress(races["lean"] / 10, races["error"])
+        for _, races in polled.groupby("cycle")
+        if races["lean"].nunique() >= _RACES_FOR_A_SLOPE
+    ]
+    if len(fits) < 2:
+        return np.zeros(2)
+    slopes = np.array([fit.slope for fit in fits])
+    spread = max(slopes.std(ddof=1), np.mean([fit.stderr for fit in fits]))
+    return np.array([slopes.mean(), spread * np.sqrt(1 + 1 / len(fits))])
 
 
 def _rms(values: "pd.Series[float]") -> float:
