@@ -1,6 +1,6 @@
 """Simulated nights, and how far two answers to one are apart. The benchmarks use them too."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
@@ -8,6 +8,8 @@ import numpy as np
 from nightwatch import Night, Settings, demo_files
 from nightwatch.log.events import Count, Event, Status, Winner
 from nightwatch.log.ledger import Ledger
+from nightwatch.scoring.simulation import drawn_world
+from nightwatch.scoring.simulation.desk import SIMULATED, count_of
 from nightwatch.update.evidence import count_sd, heard_in
 from nightwatch.update.posterior import Posterior
 from nightwatch.update.snapshot import body_outlooks, open_races
@@ -22,24 +24,18 @@ def report(race, status, winner=None, count=(), minute=0, **fields):
 
 def simulate_margins(frozen, national, rng):
     """Each modelled race's margin in a world whose national margin is `national`."""
-    draws = frozen.draws
-    draw = np.argmin(abs(draws.shared["national"] - national))
-    margins = rng.normal(draws.mu[:, draw], draws.sd[:, draw]) + national - draws.shared["national"][draw]
-    return {
-        race.key: float(np.clip(margins[at], -98, 98))
-        for at, race in enumerate(frozen.election.races)
-        if race.modelled
-    }
+    world = drawn_world(frozen, rng, np.argmin(abs(frozen.draws.shared["national"] - national)))
+    shift = national - world.shared["national"]
+    return {race: float(np.clip(margin + shift, -98, 98)) for race, margin in world.margins.items()}
 
 
 def call(race, margin, **fields):
-    return report(race, "called", "D" if margin > 0 else "R", source="simulated", **fields)
+    return report(race, "called", "D" if margin > 0 else "R", source=SIMULATED, **fields)
 
 
 def count(race, margin, pct_in, rng, **fields):
     counted = float(np.clip(rng.normal(margin, count_sd(pct_in, Settings())), -99, 99))
-    shares = round(50 + counted / 2, 2), round(50 - counted / 2, 2)
-    return report(race, "count", None, (*shares, pct_in), source="simulated", **fields)
+    return report(race, "count", None, astuple(count_of(counted, pct_in)), source=SIMULATED, **fields)
 
 
 def republican_wave(frozen, rng):
@@ -62,7 +58,7 @@ def knife_edge(frozen, rng):
     }
     calls = [call(race, margin - line) for race, margin in margins.items() if race not in undecided]
     listed = [race for race in margins if race in undecided and abs(margins[race] - line) < 2]
-    return calls + [report(race, "too close", source="simulated") for race in listed]
+    return calls + [report(race, "too close", source=SIMULATED) for race in listed]
 
 
 def hundreds_of_counts(frozen, rng):
@@ -89,7 +85,7 @@ def feed_night(frozen, events, rng):
     keys, rounds, night = list(margins), -(-events // len(margins)), []
     for at in range(events):
         race, share = keys[at % len(keys)], (at // len(keys) + 1) / rounds
-        fields = {"minute": 720 * at / events, "reported_by": "simulated"}
+        fields = {"minute": 720 * at / events, "reported_by": SIMULATED}
         if at // len(keys) == int(0.8 * rounds) and abs(margins[race]) > 5:
             night.append(call(race, margins[race], **fields))
         else:

@@ -16,7 +16,6 @@ from nightwatch.forecast.blend import fit_blend
 from nightwatch.forecast.forecaster import CHAINS, Fitted, Request
 from nightwatch.forecast.frozen import Frozen, save_frozen
 from nightwatch.forecast.options import BaselineOptions, BlendOptions, Options
-from nightwatch.forecast.polls import eve_polls
 
 MODELS: dict[str, Callable[[Request], Fitted]] = {
     "bayes": fit_bayes,
@@ -67,7 +66,6 @@ def freeze(
         "tables": tables.hashes,
         "options": _recorded(options) if options else {},
         "versions": {name: version(name) for name in _LIBRARIES},
-        "poll_notes": [asdict(note) for note in eve_polls(tables, cycle).notes],
         **fitted.provenance,
     }
     check_writable(output, force=force)

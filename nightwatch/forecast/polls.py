@@ -77,7 +77,7 @@ def eve_polls(tables: Tables, cycle: int) -> Polls:
     day = tables.cycle(cycle)["election_day"]
     sampling = sampling_variance(rows["d_pct"], rows["r_pct"], rows["n"])
     rows = rows.assign(
-        line=np.array([where.rpartition(" ")[2] for where in rows["where"]], int),
+        line=np.array([line_of(where) for where in rows["where"]], int),
         firm=[name.casefold() for name in rows["pollster"]],
         days=np.array([(day - end).days for end in rows["end"]], int),
         margin=two_party_margin(rows["d_pct"], rows["r_pct"]),
@@ -89,6 +89,11 @@ def eve_polls(tables: Tables, cycle: int) -> Polls:
     known = Polls(rows, ()).without(late)
     rows = known.rows.assign(fault=_faults(known.rows))
     return Polls(rows, _last_by_line([*known.notes, *_notes(rows, rows["fault"], left_out=False)]))
+
+
+def line_of(where: str) -> int:
+    """From a table's `where` column."""
+    return int(where.rpartition(" ")[2])
 
 
 def reasons(tests: dict[str, Column]) -> Column:

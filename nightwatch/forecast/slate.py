@@ -1,12 +1,13 @@
 """The races to forecast, and what earlier cycles show, for the forecasters that need no sampler."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from nightwatch.election.tables import GENERIC_BALLOT, Tables
 from nightwatch.errors import NightwatchError
+from nightwatch.forecast.design import _certain_margins, modelled_races
 from nightwatch.forecast.draws import CERTAIN_MARGIN, Draws, Floats
 from nightwatch.forecast.polls import SIGN, Column, Polls, eve_polls, reasons
 
@@ -51,31 +52,31 @@ class Slate:
 
     def draws(self, mu: Floats, sd: Column, shared: dict[str, Floats]) -> Draws:
         """From mu (modelled race, draw) and sd (modelled race,). The other races are certain."""
-        races, modelled = self.races, self.races["modelled"].to_numpy(bool)
-        for_d = (races["ballot"] == "d_only") | ((races["ballot"] != "r_only") & (races["lean"] > 0))
-        means = np.repeat(np.where(for_d, CERTAIN_MARGIN, -CERTAIN_MARGIN)[:, None], mu.shape[1], axis=1)
+        modelled = self.races["modelled"].to_numpy(bool)
+        # Laid out as the frozen file is, so that writing it needs no transposing.
+        means = np.tile(_certain_margins(self.races).astype(np.float32), (mu.shape[1], 1)).T
         means[modelled] = mu.clip(-CERTAIN_MARGIN, CERTAIN_MARGIN)
-        sds = np.ones(len(races))
+        sds = np.ones(len(modelled), np.float32)
         sds[modelled] = sd
         return Draws(means, np.broadcast_to(sds[:, None], means.shape), shared)
 
 
 def eve_slate(tables: Tables, cycle: int, leans: Column | None = None) -> Slate:
     """`leans`, by race, replace those in the tables."""
-    president = SIGN[tables.cycle(cycle)["president"]]
-    listed = tables.races.assign(
-        modelled=(tables.races["ballot"] == "contested") & (tables.races["seat"] > 0)
-    )
-    races = listed[listed["cycle"] == cycle].set_index("race")
+    president, in_cycle = SIGN[tables.cycle(cycle)["president"]], tables.races["cycle"] == cycle
     if leans is not None:
-        races["lean"] = leans.reindex(races.index).fillna(races["lean"])
-    for where in races.loc[races["lean"].isna() & ~races["ballot"].isin(["d_only", "r_only"]), "where"]:
-        raise NightwatchError(f"{where}: lean is blank, and a race of the cycle to forecast needs one")
-    if not races["modelled"].any():
-        raise NightwatchError(f"races.csv has no contested race in {cycle}")
-    errors = tables.poll_errors[tables.poll_errors["cycle"] < cycle]
-    past = _past(tables, listed[listed["modelled"]], cycle)
-    return Slate(cycle, races, president, usable_polls(tables, cycle, races[races["modelled"]]), past, errors)
+        lean = tables.races["race"].map(leans).where(in_cycle).fillna(tables.races["lean"])
+        tables = replace(tables, races=tables.races.assign(lean=lean))
+    now, past = modelled_races(tables, cycle)
+    races = tables.races[in_cycle]
+    return Slate(
+        cycle=cycle,
+        races=races.assign(modelled=races.index.isin(now.index)).set_index("race"),
+        president=president,
+        polls=usable_polls(tables, cycle, now.set_index("race")),
+        past=past.assign(surplus=past["margin"] - past["lean"] - past["national_margin"]),
+        poll_errors=tables.poll_errors[tables.poll_errors["cycle"] < cycle],
+    )
 
 
 def usable_polls(tables: Tables, cycle: int, races: pd.DataFrame) -> Polls:
@@ -83,19 +84,3 @@ def usable_polls(tables: Tables, cycle: int, races: pd.DataFrame) -> Polls:
     polls = eve_polls(tables, cycle).cleaned()
     wanted = polls.rows["race"].isin([*races.index, GENERIC_BALLOT])
     return polls.without(reasons({"its race is not modelled": ~wanted}))
-
-
-def _past(tables: Tables, races: pd.DataFrame, cycle: int) -> pd.DataFrame:
-    results = tables.results[(tables.results["cycle"] < cycle) & (tables.results["status"] == "certified")]
-    past = (
-        races.merge(results[["cycle", "race", "winner", "margin"]], on=["cycle", "race"])
-        .merge(tables.cycles[["cycle", "national_margin"]], on="cycle")
-        .dropna(subset=["lean", "margin", "national_margin"])
-    )
-    if past.empty:
-        raise NightwatchError(
-            f"the model takes its errors from certified results, and the tables have none before {cycle}"
-        )
-    if (past["margin"].abs() <= 1).all():
-        raise NightwatchError("the margins in results.csv look like fractions; write 4.8 for D+4.8")
-    return past.assign(surplus=past["margin"] - past["lean"] - past["national_margin"])

@@ -10,7 +10,7 @@ from nightwatch.election import cells
 from nightwatch.election.columns import Column, read_table
 from nightwatch.election.tables import GENERIC_BALLOT, Tables
 from nightwatch.election.times import parse_date
-from nightwatch.forecast.polls import eve_polls, sampling_variance, two_party_margin
+from nightwatch.forecast.polls import eve_polls, line_of, sampling_variance, two_party_margin
 
 YEARS = 6
 LATE_DAYS = 21
@@ -73,14 +73,18 @@ def from_raw_polls(path: Path, election_day: date) -> tuple[pd.DataFrame, list[s
     held = pd.to_datetime(raw["electiondate"])
     raw = raw.assign(days=(held - pd.to_datetime(raw["polldate"])).dt.days)
     raw = raw[(held < pd.Timestamp(election_day)) & (held.dt.year >= election_day.year - YEARS)]
+    of_those_years = len(raw)
     first, second = (raw[f"cand{place}_party"].map(_side) for place in (1, 2))
     raw = raw[
         first.isin(["D", "R"]) & second.isin(["D", "R"]) & (first != second) & (raw["days"] <= LATE_DAYS)
     ]
+    notes = []
+    if others := of_those_years - len(raw):
+        notes.append(f"{others:,} polls of those years are not late polls of D against R, and are not used.")
     polled, actual = (raw[f"cand1_{what}"] + raw[f"cand2_{what}"] for what in ("pct", "actual"))
     # Shares that add up to 1 or less were written as fractions, or not at all.
     sound = polled.between(2, 101) & actual.between(2, 101) & (raw["days"] >= 0)
-    faulty = [int(where.rpartition(" ")[2]) for where in raw.loc[~sound, "where"]]
+    faulty = [line_of(where) for where in raw.loc[~sound, "where"]]
     raw = raw[sound]
     records = raw.assign(
         office=raw["type_simple"],
@@ -89,7 +93,7 @@ def from_raw_polls(path: Path, election_day: date) -> tuple[pd.DataFrame, list[s
         error=two_party_margin(raw["cand1_actual"], raw["cand2_actual"])
         - two_party_margin(raw["cand1_pct"], raw["cand2_pct"]),
     )
-    return records[_FIELDS], _left_out(path.name, faulty)
+    return records[_FIELDS], notes + _left_out(path.name, faulty)
 
 
 def _side(party: str) -> str:

@@ -1,13 +1,13 @@
 """A decision desk that watches each count, and calls a race once the votes still out cannot change it."""
 
 from collections.abc import Iterator
-from datetime import datetime, time, timedelta
+from datetime import time, timedelta
 
 import numpy as np
 
 from nightwatch.election.races import Election, Race
 from nightwatch.election.times import election_night
-from nightwatch.log.events import Count, Event, Status, Winner
+from nightwatch.log.events import Count, Event, Status
 from nightwatch.log.ledger import in_time_order
 from nightwatch.scoring.results import Result, Results
 from nightwatch.scoring.simulation.counting import GAP_SD, HOURS, Counting, Pace
@@ -37,16 +37,11 @@ def night_of(
         closes = race.closes or election_night(election.day, _USUAL_CLOSE)
         for hours, status, count in _reports(race, result, paces[state], rng):
             winner = result.winner if status is Status.CALLED else None
-            events.append(
-                report(race.key, status, closes + timedelta(minutes=round(60 * hours)), winner, count)
-            )
+            as_of = closes + timedelta(minutes=round(60 * hours))
+            events.append(Event(race.key, status, as_of, winner, count, SIMULATED, source=SIMULATED))
     # Shuffled first, so that reports of the same minute are not in alphabetical order.
     place = dict(zip(election.position, rng.random(len(election.races)), strict=True))
     return in_time_order(sorted(events, key=lambda event: place[event.race]))
-
-
-def report(race: str, status: Status, as_of: datetime, winner: Winner | None, count: Count) -> Event:
-    return Event(race, status, as_of, winner, count, reported_by=SIMULATED, source=SIMULATED)
 
 
 def count_of(margin: float, pct_in: float) -> Count:
