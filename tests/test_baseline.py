@@ -40,7 +40,7 @@ def raw_polls(*firms):
     """From each firm's name, number of polls, miss, and optionally office and election year."""
 
     def rows(name, polls, miss, office="Sen-G", year=2024):
-        shares = f"DEM,{50 + miss / 2},50,REP,{50 - miss / 2},50"
+        shares = f"DEM,50,{50 + miss / 2},REP,50,{50 - miss / 2}"
         return [f"{name},{office},,600,10/30/{year},{year}-11-05,{shares}"] * polls
 
     Path("raw.csv").write_text("\n".join([RAW_HEADER, *(row for firm in firms for row in rows(*firm))]))
