@@ -26,7 +26,9 @@ def simplify(text: str) -> str:
 
 def decimal(text: str) -> float:
     """A margin, share or score. These stay under 1,000, so a comma can only be a decimal mark."""
-    cleaned = unicodedata.normalize("NFKC", text).replace("\u2212", "-").lower().removesuffix("%").strip()
+    cleaned = unicodedata.normalize("NFKC", text).replace("\u2212", "-").lower()
+    # A spreadsheet's accounting format puts a negative number in brackets.
+    cleaned = re.sub(r"^\((.*)\)$", r"-\1", cleaned).removesuffix("%").strip()
     if not _DECIMAL.fullmatch(cleaned):
         raise NightwatchError(f"'{text}' is not a number")
     return float(cleaned.replace(",", "."))

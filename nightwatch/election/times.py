@@ -1,8 +1,9 @@
 """Dates and times as people write them. A time with no zone is US Eastern."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from functools import lru_cache
 from statistics import median
 from zoneinfo import ZoneInfo
 
@@ -12,19 +13,42 @@ from nightwatch.errors import NightwatchError
 
 EASTERN = ZoneInfo("America/New_York")
 
-_US_ZONES = {"E": ("New_York", -5), "C": ("Chicago", -6), "M": ("Denver", -7), "P": ("Los_Angeles", -8)}
+_US_ZONES = {
+    "E": ("America/New_York", -5),
+    "C": ("America/Chicago", -6),
+    "M": ("America/Denver", -7),
+    "P": ("America/Los_Angeles", -8),
+    "AK": ("America/Anchorage", -9),
+    "H": ("Pacific/Honolulu", -10),
+}
 _ZONES: dict[str, tzinfo] = {
     name: zone
     for letter, (city, hours) in _US_ZONES.items()
     for name, zone in {
-        f"{letter}T": ZoneInfo(f"America/{city}"),
+        f"{letter}T": ZoneInfo(city),
         f"{letter}ST": timezone(timedelta(hours=hours)),
         f"{letter}DT": timezone(timedelta(hours=hours + 1)),
     }.items()
 }
 _YEAR_LAST = re.compile(r"(?<![\d:/.-])(\d{1,2})([/.-])(\d{1,2})(?:\2(\d{4}|\d{2}))?(?![\d:/.])")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:[\d.]+)?(Z|[+-]\d\d:\d\d)?)?", re.ASCII)
-_CLOCK = re.compile(r"\d:\d\d|\d\s*[AP]\.?M\b", re.IGNORECASE)
+_CLOCK = re.compile(r"\d:\d\d|\d\s*[AP]M\b")
+_WEEKDAY = re.compile(r"\b(MON|TUE|WED|THU|FRI|SAT|SUN)")
+_DAY_NUMBER = re.compile(r"[3-5]\d{4}([.,]\d+)?")
+# Spellings that dateutil refuses or, as with the minutes of 9.40pm, misreads.
+_RESPELLINGS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+    (r"([AP])\.M\b\.?", r"\1M"),
+    (r"(?<![\d:.])(\d{1,2})[.H](\d\d)(?=\s*[AP]M\b)", r"\1:\2"),
+    (r"(?<![\d:.])(\d{1,2})H(\d\d)\b", r"\1:\2"),
+    (r"(?<=[+-]\d{4}) \(.*\)$", ""),
+    (r"[()]", " "),
+    (
+        r"\b(EASTERN|CENTRAL|MOUNTAIN|PACIFIC)(?: (S)TANDARD| (D)AYLIGHT)?(?: TIME)?\b",
+        lambda zone: f"{zone[1][0]}{zone[2] or zone[3] or ''}T",
+    ),
+    # It reads 'UTC-5' the POSIX way, as five hours ahead.
+    (r"(?:UTC|GMT)\s*(?=[+-]\d)", ""),
+]
 _TOO_ALIKE = timedelta(hours=1)
 # Two defaults that differ in every field, to tell what the text gave from what the parser filled in.
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))  # noqa: DTZ001
@@ -74,7 +98,7 @@ def parse_clock(text: str) -> time:
 
 def _is_twelve_hour(text: str) -> bool:
     """Whether this could be an evening time with its date and its 'pm' left off, as in '9:40'."""
-    return bool(re.fullmatch(r"([1-9]|1[0-2]):\d\d(:\d\d)?(\s*[ECMP][SD]?T)?", text.strip().upper()))
+    return bool(re.fullmatch(r"([1-9]|1[0-2]):\d\d(:\d\d)?(\s*[ECMP][SD]?T)?", _respelt(text).strip()))
 
 
 def parse_moment(
@@ -99,6 +123,9 @@ def parse_moment(
         local = near.astimezone(zone)
         if first.month == second.month:
             days = [date(local.year + step, first.month, 1) + timedelta(first.day - 1) for step in (-1, 0, 1)]
+        elif _WEEKDAY.search(text.upper()):
+            ahead = (first.weekday() - local.weekday()) % 7
+            days = [local.date() + timedelta(ahead + step) for step in (-7, 0, 7)]
         else:
             days = [local.date() + timedelta(step) for step in (-1, 0, 1)]
         hours = {first.hour, (first.hour + 12) % 24} if _is_twelve_hour(text) else {first.hour}
@@ -116,16 +143,24 @@ def parse_moment(
 
 
 def _need_clock(text: str) -> None:
-    if not _CLOCK.search(text):
+    if not _CLOCK.search(_respelt(text)):
         raise NightwatchError(f"'{text}' has no time of day, such as 20:20")
+
+
+@lru_cache(maxsize=16)
+def _respelt(text: str) -> str:
+    cleaned = text.upper()
+    if _DAY_NUMBER.fullmatch(cleaned):
+        raise NightwatchError(f"'{text}' looks like a spreadsheet's day number; format the column as dates")
+    for pattern, replacement in () if _ISO.fullmatch(cleaned) else _RESPELLINGS:
+        cleaned = re.sub(pattern, replacement, cleaned)
+    return cleaned
 
 
 def _parse(text: str, day_first: bool) -> tuple[datetime, datetime]:
     """The text read twice, with different defaults for whatever it leaves out."""
-    # dateutil reads 'UTC-5' the POSIX way, as five hours ahead.
-    cleaned = re.sub(r"(?:UTC|GMT)\s*(?=[+-]\d)", "", text.upper())
-    cleaned = re.sub(r"([AP])\.M\b\.?", r"\1M", cleaned)
-    # It would also swap the month and day of an ISO date.
+    cleaned = _respelt(text)
+    # dateutil would swap the month and day of an ISO date.
     day_first = day_first and bool(_YEAR_LAST.search(cleaned))
     try:
         # Exports and feeds write ISO times, which the standard library reads a hundred times faster.
