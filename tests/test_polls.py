@@ -41,6 +41,14 @@ def test_faulty_rows_are_noted_whether_or_not_they_are_left_out():
     assert [note.line for note in polls.cleaned().notes if note.left_out] == [3, 5, 6, 7, 8, 9]
 
 
+def test_a_population_may_be_spelt_out_and_an_unknown_one_is_noted():
+    written = ["Likely Voters", "LVs", "registered", "Voters", "adults", "students"]
+    rows = (f"US,Firm {at},,,2026-10-30,500,{who},50,45" for at, who in enumerate(written))
+    polls = eve_polls(read_tables(toy(*rows)), 2026).cleaned()
+    assert list(polls.rows["population"]) == ["lv", "lv", "rv", "v", "a", "students"]
+    assert [(note.line, note.left_out) for note in polls.notes] == [(7, False)]
+
+
 @pytest.mark.parametrize("model", ["blend", "baseline"])
 def test_freezing_names_the_line_of_every_poll_that_it_leaves_out(run, model):
     code, output, errors = run(

@@ -19,6 +19,15 @@ GENERIC_BALLOT = "US"
 
 
 _NAN = float("nan")
+_POPULATIONS = {"likely": "lv", "registered": "rv", "voter": "v", "adult": "a", "all adult": "a"}
+
+
+def _population(text: str) -> str:
+    """lv, rv, v or a, also from 'Likely voters' and the like. Any other text is kept."""
+    word = cells.simplify(text).removesuffix("s").removesuffix(" voter")
+    return _POPULATIONS.get(word, word if word in _POPULATIONS.values() else text.lower())
+
+
 _COLUMNS: dict[str, Sequence[Column]] = {
     "cycles": [
         CYCLE,
@@ -56,7 +65,7 @@ _COLUMNS: dict[str, Sequence[Column]] = {
         Column("start", parse_date, None, True),
         Column("end", parse_date),
         Column("n", cells.amount, _NAN),
-        Column("population", str.lower, "", True),
+        Column("population", _population, "", True),
         *(Column(name, cells.percent) for name in ("d_pct", "r_pct")),
     ],
     "poll_errors": [

@@ -88,7 +88,9 @@ def eve_polls(tables: Tables, cycle: int) -> Polls:
     late = reasons({"ends on election day or later": rows["days"] < 1})
     known = Polls(rows, ()).without(late)
     rows = known.rows.assign(fault=_faults(known.rows))
-    return Polls(rows, _last_by_line([*known.notes, *_notes(rows, rows["fault"], left_out=False)]))
+    odd = reasons({"population is not lv, rv, v or a": ~rows["population"].isin(list(_POPULATION_RANK))})
+    kept = _notes(rows, rows["fault"].where(rows["fault"] != "", odd), left_out=False)
+    return Polls(rows, _last_by_line([*known.notes, *kept]))
 
 
 def line_of(where: str) -> int:
