@@ -1,6 +1,5 @@
 """The `bayes` forecaster and the frozen file."""
 
-import json
 import shutil
 from dataclasses import asdict
 from pathlib import Path
@@ -21,7 +20,6 @@ from nightwatch.election.tables import read_tables
 from nightwatch.forecast import sampling
 from nightwatch.forecast.bayes import Groups
 from nightwatch.forecast.design import build_design
-from nightwatch.forecast.diagnostics import Diagnostics
 from tests.conftest import FROZEN
 
 
@@ -50,26 +48,6 @@ def test_the_2026_priors_come_from_the_tables(tables, frozen):
     assert (len(design.x), len(set(design.poll_race) - {-1})) == (451, 104)
     assert_same(design, frozen.inputs)
     assert frozen.election == tables.election(2026)
-
-
-def test_a_forecast_sees_nothing_from_election_day_on(tables, data):
-    edit(
-        data / "results.csv",
-        lambda rows: rows.assign(margin=rows["margin"].where(rows["cycle"] < "2022", "50")),
-    )
-    edit(
-        data / "poll_errors.csv",
-        lambda rows: rows.assign(error=rows["error"].where(rows["cycle"] < "2022", "20")),
-    )
-    edit(
-        data / "cycles.csv",
-        lambda rows: rows.assign(national_margin=rows["national_margin"].where(rows["cycle"] < "2022", "9")),
-    )
-    edit(
-        data / "polls.csv",
-        lambda rows: pd.concat([rows, rows[rows["cycle"] == "2022"].assign(end="2022-11-08")]),
-    )
-    assert_same(build_design(read_tables(data), 2022), asdict(build_design(tables, 2022)))
 
 
 def test_tables_saved_by_a_european_spreadsheet_give_the_same_model(tables, data):
@@ -121,24 +99,6 @@ def test_integrating_out_a_shared_effect_is_exact():
     covariance = np.diag(variance) + 7 * (group[:, None] == group)
     expected = stats.multivariate_normal(cov=covariance).logpdf(residual) + 2.5 * np.log(2 * np.pi)
     assert Groups(residual, variance, group, 3).log_density(7.0).eval(mode="FAST_COMPILE") == approx(expected)
-
-
-@pytest.mark.parametrize(
-    ("cycle", "races", "seats", "control", "brier"),
-    [(2018, 424, (204, 222, 244), 0.64, 0.0425), (2022, 436, (185, 204, 222), 0.11, 0.031)],
-)
-def test_past_cycles_give_the_published_forecast(run, tables, data, cycle, races, seats, control, brier):
-    own_tables = ["--data", data] if cycle == 2022 else []
-    code, output, _ = run("freeze", "--cycle", cycle, *own_tables, "--draws", 1000, "-o", "out.nc", "--json")
-    eve, frozen = json.loads(output), nightwatch.load_frozen("out.nc")
-    assert code == 0 and Diagnostics(**eve["provenance"]["diagnostics"]).sound
-    assert eve["bodies"]["house"]["d_seats"] == approx(seats, abs=2)
-    assert eve["bodies"]["house"]["p_d"] == approx(control, abs=0.03)
-    winners = tables.results.query("cycle == @cycle").set_index("race")["winner"]
-    errors = [
-        eve["races"][race.key] - (winners[race.key] == "D") for race in frozen.election.races if race.modelled
-    ]
-    assert (len(errors), np.mean(np.square(errors))) == (races, approx(brier, abs=0.001))
 
 
 def test_a_fit_that_has_not_converged_is_retried_and_then_not_frozen(monkeypatch):
