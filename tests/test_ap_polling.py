@@ -88,6 +88,13 @@ def test_failures_back_off_and_recover(names, reply, cause):
         assert (ask(poller)[0], poller.health.problem) == ([5], "")
 
 
+def test_another_day_is_taken_only_if_the_address_names_it(names):
+    with serving(CALL | {"electionDate": "2026-12-01"}) as ap:
+        assert ask(Poller(names, ap.url, 5))[1] == []
+        assert len(ask(Poller(names, f"{ap.url}/elections/2026-12-01?officeID=S", 5))[1]) == 1
+    assert ap.requests[1][0] == "/v3/elections/2026-12-01?officeID=S&resultsType=l&format=json"
+
+
 def test_retry_after_is_obeyed(names):
     with serving((429, b"", {"Retry-After": 90})) as ap:
         assert ask(Poller(names, ap.url, 5))[0] == [90]

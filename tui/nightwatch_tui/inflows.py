@@ -130,4 +130,5 @@ class Feed(Inflow):
         if not (unheard := sorted(self._unheard)):
             return super()._notes(reports)
         listed = ", ".join(unheard[:_NAMED]) + (" and more" if len(unheard) > _NAMED else "")
-        return [f"The AP feed lacks {plural(len(unheard), 'race')}: {listed}.", *super()._notes(reports)]
+        lacks = f"The AP feed lacks {plural(len(unheard), 'race')} at {self._poller.client.first.path}"
+        return [f"{lacks}: {listed}.", *super()._notes(reports)]

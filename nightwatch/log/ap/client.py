@@ -92,7 +92,7 @@ class Client:
         elif httpx.codes.is_redirect(status):
             cause = "AP redirected the request, and the key does not follow redirects"
         else:
-            cause = "AP answered with an error"
+            cause = f"AP answered {self.first.path} with an error"
         raise FetchError(f"{cause} (HTTP {status})", float(wait) if re.fullmatch(r"[0-9]{1,6}", wait) else 0)
 
     def following(self, link: str) -> httpx.URL | None:

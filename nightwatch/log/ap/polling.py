@@ -51,7 +51,9 @@ class Poller:
         asked, now = self._next, datetime.now(UTC)
         try:
             response = self.client.fetch(connection, asked)
-            reports = read_reports(response, self._names, now)
+            # The day that was asked for is the forecast's, unless the user's own address names another.
+            asked_day = self.client.first.path.endswith(f"/{response.day}")
+            reports = read_reports(response, self._names, now, any_day=asked_day)
         except NightwatchError as error:
             return self._back_off(str(error), error.wait if isinstance(error, FetchError) else 0)
         deliver(replace(reports, unmatched=[self.client.masked(label) for label in reports.unmatched]))
