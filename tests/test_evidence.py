@@ -192,4 +192,4 @@ def test_contradictions_raise_an_alert(frozen, reports, alert):
     alerts = list(
         race_alerts(frozen.election.race("PA-07"), ledger_of("PA-07", *reports).standing("PA-07"), Settings())
     )
-    assert [alert in found for found in alerts] == [True] if alert else alerts == []
+    assert [alert in found.text for found in alerts] == [True] if alert else alerts == []

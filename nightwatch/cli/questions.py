@@ -91,7 +91,7 @@ def missing(question: Question) -> None:
 
 
 def states(question: Question) -> None:
-    """Show D's expected share of each state's seats, now and on the eve."""
+    """Show the first side's (D's) expected share of each state's seats, now and on the eve."""
     from nightwatch.reporting.sheets import share_sheet
 
     question.answer(
@@ -146,5 +146,5 @@ def preview(question: Question, *entry: Annotated[str, Parameter(help="As for ad
     question.answer(
         "preview",
         lambda moment: nightwatch.preview(moment, " ".join(entry)),
-        lambda moment, found: preview_lines(moment.snapshot, found),
+        lambda moment, found: preview_lines(moment.snapshot, found, moment.election.sides),
     )

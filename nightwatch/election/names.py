@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import us
 from rapidfuzz import process
@@ -15,8 +15,7 @@ from nightwatch.election.words import race_words, side_words
 from nightwatch.errors import AmbiguousError, NightwatchError
 
 STATE_NAMES: dict[str, str] = {state.abbr: state.name for state in (*us.STATES, us.states.DC)}
-LONGEST_NAME = 6
-"""The most words that any spelling of a race or a candidate takes."""
+_LONGEST_CANDIDATE = 6
 
 _NAME_SUFFIXES = {"jr", "sr", "ii", "iii", "iv"}
 
@@ -33,9 +32,10 @@ class Candidate:
     race: Race
     side: Side
     name: str
+    sides: Sides = D_AND_R
 
     def __str__(self) -> str:
-        return f"{self.race.key} {side_words(self.race, self.side)}"
+        return f"{self.race.key} {side_words(self.race, self.side, self.sides)}"
 
 
 class Names:
@@ -43,6 +43,11 @@ class Names:
 
     def __init__(self, election: Election) -> None:
         self._keys = {split_words(race.key): race for race in election.races}
+        # Beside Maine's districts, 'maine' is still the race whose key is ME.
+        for words, race in list(self._keys.items()):
+            state, seat = state_and_seat(words)
+            for place in _places(state) if state and not seat else ():
+                self._keys.setdefault(place, race)
         self._races: dict[tuple[str, ...], list[Race]] = defaultdict(list)
         self._candidates: dict[str, list[Candidate]] = defaultdict(list)
         self.election = election
@@ -53,7 +58,9 @@ class Names:
             for side in SIDES:
                 for name in race.candidates(side):
                     for word in _surname_words(name):
-                        self._candidates[word].append(Candidate(race, side, name))
+                        self._candidates[word].append(Candidate(race, side, name, election.sides))
+        self.longest = max(_LONGEST_CANDIDATE, *map(len, self._races), 0)
+        """The most words that any spelling of a race or a candidate takes."""
 
     def races(self, words: tuple[str, ...]) -> Sequence[Race]:
         """The races that these words could name. A race's own key names it alone."""
@@ -71,7 +78,7 @@ class Names:
         if not found:
             raise self.unknown_race(text)
         if len(found) > 1:
-            raise AmbiguousError(text, race_choices(found))
+            raise AmbiguousError(text, race_choices(found, self.election.sides))
         return found[0]
 
     def side(self, text: str, *, exported: bool = False) -> Side:
@@ -90,8 +97,8 @@ class Names:
         return named
 
     def unknown_race(self, text: str) -> NightwatchError:
-        in_state = [race.key for race in self.races(split_words(text)[:1])]
-        if len(districts := sorted(key for key in in_state if key[-1].isdigit() and key[-2].isdigit())) > 2:
+        in_state = [race.key for race in self._races.get(split_words(text)[:1], [])]
+        if len(districts := sorted(key for key in in_state if key[-2:].isdigit())) > 2:
             in_state = [
                 f"{districts[0]} to {districts[-1]}",
                 *(key for key in in_state if key not in districts),
@@ -99,14 +106,17 @@ class Names:
         if in_state:
             hint = f"; that state has {', '.join(in_state)}"
         else:
-            close = process.extractOne(text.upper(), list(self.election.position), score_cutoff=70)
+            close = process.extractOne(
+                text, list(self.election.position), processor=str.upper, score_cutoff=70
+            )
             hint = f"; did you mean {close[0]}?" if close else ""
         return NightwatchError(f"no race '{text}' in {self.election.name}{hint}")
 
     @property
     def words(self) -> list[str]:
-        """State names and surnames, for completing and correcting what is typed."""
-        return [*(name.lower() for name in STATE_NAMES.values()), *self._candidates]
+        """The names of states, races and candidates, for completing and correcting what is typed."""
+        places = (name.lower() for code, name in STATE_NAMES.items() if split_words(code) in self._races)
+        return [*places, *(word for key in self._keys for word in key if len(word) > 3), *self._candidates]
 
 
 def side_spellings(sides: Sides) -> dict[str, Side]:
@@ -115,17 +125,34 @@ def side_spellings(sides: Sides) -> dict[str, Side]:
         return SIDE_WORDS
     d_words, r_words = (
         {simplify(sides.label(side)), simplify(sides.name(side)), name, name[:1]}
-        | {name.removesuffix("s") if sides.in_sentence(side) != sides.name(side) else name}
+        | {name.removesuffix("s") if sides.is_plural(side) else name}
         for side in SIDES
         for name in [simplify(sides.name(side)).removeprefix("the ")]
     )
     return {word: "D" if word in d_words else "R" for word in sorted(d_words ^ r_words)}
 
 
-def race_choices(races: Sequence[Race]) -> dict[str, str]:
+def state_and_seat(words: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
+    """The US state that a race's key starts with, if any, and the words after it."""
+    for length in (3, 2, 1):
+        if state := _states().get(words[:length]):
+            return state, words[length:]
+    return "", words
+
+
+@cache
+def _states() -> dict[tuple[str, ...], str]:
+    return {place: state for state in STATE_NAMES for place in _places(state)}
+
+
+def _places(state: str) -> list[tuple[str, ...]]:
+    return [split_words(state), split_words(STATE_NAMES[state])]
+
+
+def race_choices(races: Sequence[Race], sides: Sides) -> dict[str, str]:
     # Statewide races first, since a long list of districts is cut short.
     return {
-        race.key: race_words(race)
+        race.key: race_words(race, sides)
         for race in sorted(races, key=lambda race: (race.key[-2:].isdigit(), race.key))
     }
 
@@ -141,28 +168,31 @@ def _surname_words(name: str) -> set[str]:
 
 
 def _spellings(race: Race) -> set[tuple[str, ...]]:
-    state, _, seat = race.key.partition("-")
-    if state not in STATE_NAMES:
-        return set()
-    before: list[str] = []
-    if seat in ("S", "S2"):
+    key, body = split_words(race.key), split_words(race.body)
+    state, rest = state_and_seat(key)
+    if not state:
+        return {(*split_words(word), *key) for word in ("race", "district", "seat", race.body)} | {
+            (*key, *body)
+        }
+    seat, before = "".join(rest).upper(), list[str]()
+    if seat in ("S", "S2", "SEN", "SENATE"):
         before = ["senate", "sen", "us senate"]
         after = ["s", *before]
         if seat == "S2":
             after += [f"{word} {second}" for word in after for second in ("2", "special")] + ["special"]
         else:
             after += [f"{word} 1" for word in after]
-    elif seat.isdigit():
-        numbers = ["0", "1", "al", "at large"] if int(seat) == 0 else [seat]
+    elif seat.isdigit() or seat == "AL":
+        numbers = ["0", "1", "al", "at large"] if seat in ("0", "AL") else [seat]
         after = ["house"]
         for number in numbers:
             after += [number, f"{number} district", f"{number} congressional district"]
             after += [f"{word} {number}" for word in ("cd", "district", "house")]
     else:
-        after = [seat, race.body]
-    places = [split_words(state), split_words(STATE_NAMES[state])]
+        after = [" ".join(rest), race.body] if seat else ["statewide", "al", "at large", race.body]
+    places = _places(state)
     spellings = {(*place, *split_words(word)) for place in places for word in ("", *after)}
     spellings |= {(*split_words(word), *place) for place in places for word in before}
     # 'ohs' and 'akal' run two words together, which splitting cannot undo.
     joined = [word for word in after if word in ("s", "sen", "al", "s 2")]
-    return spellings | {split_words(f"{state}{word}") for word in joined}
+    return spellings | {split_words(f"{state}{word}") for word in joined} | {("race", *key)}

@@ -29,11 +29,22 @@ class Sides:
     def name(self, side: Side) -> str:
         return self.d_name if side == "D" else self.r_name
 
+    def is_plural(self, side: Side) -> bool:
+        name = self.name(side).lower()
+        return name.endswith("s") and not name.endswith("ss") and name != "yes"
+
     def in_sentence(self, side: Side) -> str:
         """'the Democrats', but 'Labor' and 'Yes'."""
         name = self.name(side)
-        is_plural = name.endswith("s") and not name.endswith("ss") and name.lower() != "yes"
-        return f"the {name}" if is_plural and not name.lower().startswith("the ") else name
+        return f"the {name}" if self.is_plural(side) and not name.lower().startswith("the ") else name
+
+    def possessive(self, side: Side) -> str:
+        return self.in_sentence(side) + ("'" if self.is_plural(side) else "'s")
+
+    def adjective(self, side: Side) -> str:
+        """As in 'Democratic seats'."""
+        name = self.name(side).removeprefix("the ").removeprefix("The ")
+        return "Democratic" if name == "Democrats" else name.removesuffix("s" * self.is_plural(side))
 
 
 D_AND_R = Sides()
@@ -51,12 +62,24 @@ class Body:
 
     @property
     def title(self) -> str:
-        return self.name[:1].upper() + self.name[1:]
+        """'Electoral College' from electoral_college, and 'NJ House of Delegates' from its lower case."""
+        return " ".join(
+            word
+            if word in ("of", "the", "and")
+            else word.upper()
+            if len(word) < 3
+            else word[0].upper() + word[1:]
+            for word in self.name.replace("_", " ").split()
+        )
+
+    @property
+    def in_sentence(self) -> str:
+        return f"the {self.title.removeprefix('the ')}"
 
 
 @dataclass(frozen=True)
 class Race:
-    """One contest. `later_round` names what decides it when nobody has a majority."""
+    """One contest. `body` may be blank. `later_round` names what decides it when nobody has a majority."""
 
     key: str
     body: str
@@ -98,3 +121,6 @@ class Election:
 
     def race(self, key: str) -> Race:
         return self.races[self.position[key]]
+
+    def body(self, name: str) -> Body:
+        return next(body for body in self.bodies if body.name == name)

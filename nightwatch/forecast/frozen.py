@@ -13,12 +13,13 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from nightwatch.election.races import Body, Election, Race
+from nightwatch.election.races import D_AND_R, Body, Election, Race, Sides
 from nightwatch.errors import NightwatchError
 from nightwatch.files import replacing
 from nightwatch.forecast.draws import Draws
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Format 2 adds the sides' names. A file that has no need of them is still written as format 1."""
 # Hundredths of a point are far finer than sampling noise, and take a third of the space of floats.
 _STEP = 0.01
 _LIMIT = np.iinfo(np.int16).max * _STEP
@@ -81,9 +82,11 @@ def save_frozen(
             }
         ),
     }
+    if election.sides != D_AND_R:
+        groups["sides"] = _as_dataset([asdict(election.sides)], "pair")
     tree = xr.DataTree.from_dict(groups)
     tree.attrs = {
-        "nightwatch_format": FORMAT_VERSION,
+        "nightwatch_format": FORMAT_VERSION if "sides" in groups else 1,
         "election": election.name,
         "election_day": election.day.isoformat(),
         "model": model,
@@ -142,6 +145,7 @@ def _check_seal(path: Path) -> None:
 def _from_tree(tree: xr.DataTree, path: Path) -> Frozen:
     races = tuple(map(_as_race, _as_records(tree["races"].to_dataset())))
     bodies = tuple(Body(**row) for row in _as_records(tree["bodies"].to_dataset()))
+    sides = Sides(**_as_records(tree["sides"].to_dataset())[0]) if "sides" in tree.children else D_AND_R
     arrays = {
         str(name): np.ascontiguousarray(steps.values.reshape(-1, *steps.shape[2:]).T) * np.float32(_STEP)
         for name, steps in tree["posterior"].to_dataset().items()
@@ -149,7 +153,7 @@ def _from_tree(tree: xr.DataTree, path: Path) -> Frozen:
     mu, sd = arrays.pop("mu"), arrays.pop("sd")
     return Frozen(
         election=Election(
-            tree.attrs["election"], date.fromisoformat(tree.attrs["election_day"]), bodies, races
+            tree.attrs["election"], date.fromisoformat(tree.attrs["election_day"]), bodies, races, sides
         ),
         # An sd of 0 is a margin known exactly; the smallest step keeps every ratio finite.
         draws=Draws(mu, np.maximum(sd, _STEP, out=sd), arrays),

@@ -7,20 +7,20 @@ from datetime import datetime, timedelta
 from itertools import groupby
 
 from nightwatch.election.names import Candidate, Names, race_choices, split_words
-from nightwatch.election.races import Race
+from nightwatch.election.races import SIDES, Election, Race, Sides
 from nightwatch.election.times import parse_moment
 from nightwatch.election.words import race_words
 from nightwatch.errors import AmbiguousError, NightwatchError
 from nightwatch.log import references
 from nightwatch.log.events import Event, Status, Winner, brief_words
+from nightwatch.log.examples import Examples
 from nightwatch.log.ledger import Ledger
-from nightwatch.log.scanning import INDEPENDENT, REDO, Number, Person, Place, Scan, Token, scan
+from nightwatch.log.scanning import Number, Person, Place, Scan, Token, scan
 from nightwatch.log.standing import retractable
 from nightwatch.log.typed_count import Part, Pick, take_count
-from nightwatch.log.vocabulary import AS_NEWS, STATUS_WORDS
+from nightwatch.log.vocabulary import AS_NEWS, INDEPENDENT, REDO, STATUS_WORDS, entry_key, keywords
 
 MAX_CHARACTERS = 5_000
-EXAMPLES = "'pa7 d', 'ohio senate r', 'fl sen close' or 'ms s 48.9 48.9 97'"
 _NEARLY_COUNTED = 95
 # A clock time is the latest such time, allowing for a watch that runs fast.
 _FAST_WATCH = timedelta(minutes=30)
@@ -36,27 +36,32 @@ def parse_entry(text: str, names: Names, ledger: Ledger, now: datetime) -> list[
         raise NightwatchError("an entry with '?' is a what-if, and is never written to the log")
     now = now.replace(microsecond=0)
     clauses = [clause for clause in re.split(r"[;\n]", text) if clause.strip()]
-    events = [event for clause in clauses for event in _parse_clause(scan(clause, names), ledger, now)]
+    events = [
+        event
+        for clause in clauses
+        for event in _parse_clause(scan(clause, names), names.election, ledger, now)
+    ]
     if not events:
-        raise NightwatchError(f"type a report, such as {EXAMPLES}")
+        raise NightwatchError(f"type a report, such as {Examples.of(names.election)}")
     if len(clauses) > 1 and any(event.status is Status.UNDO for event in events):
         raise NightwatchError("type undo or redo on a line of its own")
     return events
 
 
-def _parse_clause(found: Scan, ledger: Ledger, now: datetime) -> list[Event]:
-    parts = _settle_names(found.tokens)
+def _parse_clause(found: Scan, election: Election, ledger: Ledger, now: datetime) -> list[Event]:
+    sides = election.sides
+    parts = _settle_names(found.tokens, sides)
     for part in parts:
         if isinstance(part, Race):
-            _check_not_a_surname(found.keywords, part)
+            _check_not_a_surname(found.keywords, part, sides)
     has_numbers = any(isinstance(part, Number) for part in parts)
-    count, labelled, parts = take_count(parts)
+    count, labelled, parts = take_count(parts, election)
     groups = _pair_races_with_verdicts(parts)
     if has_numbers and len(groups) > 1:
         raise NightwatchError("a count belongs to one race; separate the reports with ';'")
     events = []
     for race, verdict in groups:
-        status, winner = _read_verdict(race, verdict, has_count=has_numbers)
+        status, winner = _read_verdict(race, verdict, election, has_count=has_numbers)
         key = race.key if race else ""
         if found.time:
             as_of = parse_moment(found.time, near=now + _FAST_WATCH, past=True)
@@ -67,17 +72,17 @@ def _parse_clause(found: Scan, ledger: Ledger, now: datetime) -> list[Event]:
         event = Event(
             key, status, as_of, winner, count, ", ".join(filter(None, found.reporters)), found.source_url
         )
-        _check_call_with_count(event, verdict, labelled)
+        _check_call_with_count(event, verdict, labelled, sides)
         if REDO in verdict:
             events += references.redo(event, ledger)
         elif status.refers or status is Status.RETRACTED:
-            events += _correction(replace(event, as_news=AS_NEWS in verdict), verdict, ledger)
+            events += _correction(replace(event, as_news=AS_NEWS in verdict), verdict, ledger, sides)
         else:
             events.append(event)
     return events
 
 
-def _settle_names(tokens: Sequence[Token]) -> list[Part]:
+def _settle_names(tokens: Sequence[Token], sides: Sides) -> list[Part]:
     """Turn each place and person into one race, letting them narrow each other: 'ohio brown'."""
     places = [token for token in tokens if isinstance(token, Place)]
     within = {race for place in places for race in place.races}
@@ -100,19 +105,26 @@ def _settle_names(tokens: Sequence[Token]) -> list[Part]:
         elif isinstance(token, Place):
             races = [race for race in token.races if race in picked] or token.races
             if len(races) > 1:
-                raise AmbiguousError(token.text, race_choices(races))
+                raise AmbiguousError(token.text, race_choices(races, sides))
             parts.append(races[0])
         else:
             parts.append(token)
     return parts
 
 
-def _check_not_a_surname(keywords: Sequence[str], race: Race) -> None:
+def _check_not_a_surname(typed: Sequence[str], race: Race, sides: Sides) -> None:
     """'tx31 early' could list the race as too early, or call it for Justin Early."""
-    for name in (*race.candidates("D"), *race.candidates("R")):
-        if (surname := split_words(name)[-1]) in keywords and surname in STATUS_WORDS:
-            status = str(STATUS_WORDS[surname])
-            raise AmbiguousError(surname, {status: status, name: name})
+    for side in SIDES:
+        for name in race.candidates(side):
+            if (surname := "".join(split_words(name)[-1:])) not in typed:
+                continue
+            if surname in STATUS_WORDS:
+                status = str(STATUS_WORDS[surname])
+                raise AmbiguousError(surname, {status: status, name: name})
+            if len(surname) > 1 and keywords(sides).get(surname) == (other := "R" if side == "D" else "D"):
+                raise NightwatchError(
+                    f"'{surname}' could be {name} or {sides.in_sentence(other)}; give the winner's whole name"
+                )
 
 
 def _unmistakably(candidate: Candidate, among: Sequence[Candidate]) -> str:
@@ -154,7 +166,7 @@ def _pair_races_with_verdicts(parts: Sequence[Part]) -> list[tuple[Race | None, 
 
 
 def _read_verdict(
-    race: Race | None, verdict: Sequence[Part], *, has_count: bool
+    race: Race | None, verdict: Sequence[Part], election: Election, *, has_count: bool
 ) -> tuple[Status, Winner | None]:
     statuses = {
         Status.UNDO if word == REDO else word for word in verdict if isinstance(word, Status) or word == REDO
@@ -173,7 +185,7 @@ def _read_verdict(
     winners = {word for word in verdict if isinstance(word, Winner)}
     if race is None:
         if status is None or not status.refers or winners:
-            raise NightwatchError(f"name the race, as in {EXAMPLES}")
+            raise NightwatchError(f"name the race, as in {Examples.of(election)}")
         return status, None
     if INDEPENDENT in verdict:
         winners.add(Winner.D if race.d_is_independent else Winner.OTHER)
@@ -181,35 +193,40 @@ def _read_verdict(
     if status in (None, Status.CALLED):
         winners |= {word.winner for word in verdict if isinstance(word, Pick)}
     if len(winners) > 1:
-        raise NightwatchError(f"{race_words(race)}: the entry names more than one winner")
+        raise NightwatchError(f"{race_words(race, election.sides)}: the entry names more than one winner")
     if status is not None and (status.refers or status is Status.RETRACTED):
         return status, None
     if winners:
         return status or Status.CALLED, winners.pop()
     if status is None and not has_count:
-        raise NightwatchError(f"{race_words(race)}: add d, r, close, early, runoff, retract or a count")
+        sides = election.sides
+        raise NightwatchError(
+            f"{race_words(race, sides)}: add {sides.d.lower()}, {sides.r.lower()}, "
+            "close, early, runoff, retract or a count"
+        )
     return status or Status.COUNT, None
 
 
-def _check_call_with_count(event: Event, verdict: Sequence[Part], labelled: bool) -> None:
+def _check_call_with_count(event: Event, verdict: Sequence[Part], labelled: bool, sides: Sides) -> None:
     if event.winner is None or (margin := event.count.margin) is None:
         return
+    race, d, r = entry_key(event.race, sides), sides.d.lower(), sides.r.lower()
     # 'brown 52 47 30' is how one would note a lead, and 'd 52 r 45 other 3' a third share.
     plain_side = event.winner in verdict and not event.winner.is_third
     if Status.CALLED not in verdict and not (
         plain_side and (event.count.pct_expected_in or 0) >= _NEARLY_COUNTED
     ):
         raise NightwatchError(
-            f"is this a call? Add 'called' if so; a count alone is '{event.race} d 52 r 47 30'"
+            f"is this a call? Add 'called' if so; a count alone is '{race} {d} 52 {r} 47 30'"
         )
     if margin and not labelled and event.winner is (Winner.R if margin > 0 else Winner.D):
         raise NightwatchError(
-            f"the count has {event.winner} behind, since D's number comes first; swap them, "
-            f"or label them as in '{event.race} {event.winner} d 48 r 51 97'"
+            f"the count has {event.winner.words(sides)} behind, since {sides.d}'s number comes first; "
+            f"swap them, or label them as in '{race} {event.winner.words(sides)} {d} 48 {r} 51 97'"
         )
 
 
-def _correction(event: Event, verdict: Sequence[Part], ledger: Ledger) -> list[Event]:
+def _correction(event: Event, verdict: Sequence[Part], ledger: Ledger, sides: Sides) -> list[Event]:
     """A retraction, undo or decision, provided that it would act on the side or kind that was named."""
     standing = ledger.standing(event.race)
     if event.status is not Status.RETRACTED:
@@ -225,5 +242,7 @@ def _correction(event: Event, verdict: Sequence[Part], ledger: Ledger) -> list[E
     named = {word for word in verdict if isinstance(word, Winner) or word in (Status.COUNT, Status.CALLED)}
     for target in targets:
         if not named <= {target.status, target.winner}:
-            raise NightwatchError(f"that would act on '{brief_words(target)}', which is not what you named")
+            raise NightwatchError(
+                f"that would act on '{brief_words(target, sides)}', which is not what you named"
+            )
     return events

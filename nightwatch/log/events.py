@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
-from nightwatch.election.races import Race, Side
+from nightwatch.election.races import D_AND_R, Race, Side, Sides
 from nightwatch.election.words import race_words, side_words
 from nightwatch.errors import NightwatchError
 
@@ -50,6 +50,9 @@ class Winner(StrEnum):
     @property
     def is_third(self) -> bool:
         return self not in (Winner.D, Winner.R)
+
+    def words(self, sides: Sides) -> str:
+        return self[:-1] + sides.label(self.side) if self.side else str(self)
 
 
 @dataclass(frozen=True)
@@ -95,7 +98,10 @@ class Count:
         return 100 * (d - r) / (d + r)
 
     def __str__(self) -> str:
-        parts = ["D {:.1f}, R {:.1f}".format(*self.shares)] if self.shares else []
+        return self.words(D_AND_R)
+
+    def words(self, sides: Sides) -> str:
+        parts = [f"{sides.d} {shares[0]:.1f}, {sides.r} {shares[1]:.1f}"] if (shares := self.shares) else []
         if self.pct_expected_in is not None:
             parts.append(f"{self.pct_expected_in:g}% in")
         return ", ".join(parts)
@@ -135,7 +141,7 @@ class Event:
         for name in ("reported_by", "source_url"):
             object.__setattr__(self, name, " ".join(getattr(self, name).split()))
         if self.status is Status.CALLED and self.winner is None:
-            raise NightwatchError("a call needs a winner: D, R or other")
+            raise NightwatchError("a call needs a winner: one of the two sides, or other")
         if self.status is not Status.CALLED and self.winner is not None:
             raise NightwatchError(f"only a call has a winner, and this is '{self.status}'")
         if self.status is Status.COUNT and self.count == Count():
@@ -153,26 +159,27 @@ class Event:
         return self.count.shares is not None and not (self.status.refers or self.status is Status.RETRACTED)
 
 
-def winner_words(race: Race, winner: Winner) -> str:
+def winner_words(race: Race, winner: Winner, sides: Sides = D_AND_R) -> str:
     if winner.is_third:
-        return f"a third candidate, counted for {winner.side or 'neither side'}"
-    return side_words(race, "D" if winner is Winner.D else "R")
+        return f"a third candidate, counted for {sides.label(winner.side) if winner.side else 'neither side'}"
+    return side_words(race, "D" if winner is Winner.D else "R", sides)
 
 
-def report_words(event: Event, race: Race) -> str:
+def report_words(event: Event, race: Race, sides: Sides = D_AND_R) -> str:
     """A report with the candidates' names, by which a slip shows."""
     if event.winner is None:
-        words = f"{race_words(race)}: {event.status}"
+        words = f"{race_words(race, sides)}: {event.status}"
     else:
-        words = f"{race.key} called for {winner_words(race, event.winner)}"
+        words = f"{race.key} called for {winner_words(race, event.winner, sides)}"
         if not event.winner.is_third and not race.unopposed:
-            words += f" over {side_words(race, 'R' if event.winner is Winner.D else 'D')}"
-    if str(event.count):
-        words += f" [{event.count}]"
+            words += f" over {side_words(race, 'R' if event.winner is Winner.D else 'D', sides)}"
+    if count := event.count.words(sides):
+        words += f" [{count}]"
     return f"{words}, by {event.reported_by}" if event.reported_by else words
 
 
-def brief_words(event: Event) -> str:
+def brief_words(event: Event, sides: Sides = D_AND_R) -> str:
     """An event in a few words, for a list."""
-    parts = [event.race, event.status, event.winner, "as news" if event.as_news else None]
-    return " ".join(filter(None, parts)) + (f" [{event.count}]" if str(event.count) else "")
+    count = event.count.words(sides)
+    parts = [event.race, event.status, event.winner and event.winner.words(sides), "as news" * event.as_news]
+    return " ".join(filter(None, parts)) + (f" [{count}]" if count else "")

@@ -4,7 +4,7 @@ from bisect import insort
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from datetime import datetime
 
-from nightwatch.election.races import Election
+from nightwatch.election.races import D_AND_R, Election, Sides
 from nightwatch.log.events import Event, Status, brief_words, report_words
 from nightwatch.log.standing import Standing, fold
 
@@ -90,10 +90,12 @@ class Ledger:
 
     def words(self, event: Event, election: Election) -> str:
         """An event in full, with the candidates' names."""
-        return self._spelt_out(event, lambda report: report_words(report, election.race(report.race)))
+        return self._spelt_out(
+            event, lambda report: report_words(report, election.race(report.race), election.sides)
+        )
 
-    def brief(self, event: Event) -> str:
-        return self._spelt_out(event, brief_words)
+    def brief(self, event: Event, sides: Sides = D_AND_R) -> str:
+        return self._spelt_out(event, lambda report: brief_words(report, sides))
 
     def _spelt_out(self, event: Event, report: Callable[[Event], str]) -> str:
         target = self.by_id.get(event.refers_to)

@@ -7,28 +7,12 @@ from dataclasses import dataclass, field, replace
 from rapidfuzz import fuzz, process
 
 from nightwatch.election import cells
-from nightwatch.election.names import LONGEST_NAME, STATE_NAMES, Candidate, Names, split_words
+from nightwatch.election.names import STATE_NAMES, Candidate, Names, split_words, state_and_seat
 from nightwatch.election.races import Race
 from nightwatch.errors import NightwatchError
 from nightwatch.log.events import Status, Winner
-from nightwatch.log.vocabulary import AS_NEWS, INDEPENDENT_WORDS, STATUS_WORDS, WINNER_WORDS
+from nightwatch.log.vocabulary import BY, OUTLETS, fillers, keywords
 
-REDO, INDEPENDENT = "redo", "independent"
-OUTLETS = {name.lower(): name for name in ("AP", "ABC", "CBS", "CNN", "DDHQ", "Fox", "NBC", "NYT", "Reuters")}
-
-_FILLERS = (
-    "a and as at for in is it of race seat special the to vote votes with expected reporting pct percent"
-)
-_BY = ("by", "via", "per")
-_KEYWORDS: dict[str, Status | Winner | str] = {
-    **STATUS_WORDS,
-    **WINNER_WORDS,
-    **dict.fromkeys(INDEPENDENT_WORDS, INDEPENDENT),
-    "won by": Status.CALLED,
-    AS_NEWS: AS_NEWS,
-    "news": AS_NEWS,
-    REDO: REDO,
-}
 _URL = re.compile(r"https?://\S+")
 _TIME = re.compile(
     r"(?<![\w.,])(\d{4}-\d\d-\d\d[ T])?(\d{1,2}:\d\d(:\d\d)?(\s*[ap]\.?m\b\.?)?|\d{1,2}\s*[ap]\.?m\b\.?)"
@@ -85,18 +69,29 @@ def scan(text: str, names: Names) -> Scan:
     words = [
         piece[0] if re.search(r"\d[.,%]", piece[0]) else "".join(split_words(piece[0])) for piece in pieces
     ]
-    at = 0
+    at, idle = 0, fillers(names.election.sides)
     while at < len(words):
-        length, token = _longest(words[at : at + LONGEST_NAME], names)
+        length, token = _longest(words[at : at + names.longest], names)
+        # Where races are numbered, only the first number can be one.
+        if (
+            length == 1
+            and words[at].isdigit()
+            and any(isinstance(seen, Place | Person) for seen in found.tokens)
+        ):
+            token = None
         written = text[pieces[at].start() : pieces[at + length - 1].end()]
-        if length == 1 and words[at] in _BY:
+        if length == 1 and words[at] in BY:
             length += _reporter_length(words[at + 1 :], pieces[at + 1 :], names)
             found.reporters.append(text[pieces[at].end() : pieces[at + length - 1].end()].strip())
         elif length == 1 and words[at] in OUTLETS:
             found.reporters.append(OUTLETS[words[at]])
         elif _is_missing_race(words[at:], length, token):
             raise names.unknown_race(text[pieces[at].start() : pieces[at + length].end()])
-        elif length == 1 and words[at] in _FILLERS.split():
+        elif (
+            length == 1
+            and words[at] in idle
+            and not _is_own_key(written, token, words[at + 1 :], found, names)
+        ):
             pass
         elif isinstance(token, Place | Person):
             found.tokens.append(replace(token, text=written))
@@ -127,7 +122,7 @@ def complete(text: str, names: Names) -> str | None:
 
 
 def _known_words(names: Names) -> list[str]:
-    return ["senate", "retract", *_KEYWORDS, *names.words]
+    return ["senate", "retract", *keywords(names.election.sides), *names.words]
 
 
 def _lift(pattern: re.Pattern[str], text: str, what: str) -> tuple[str, str]:
@@ -138,11 +133,12 @@ def _lift(pattern: re.Pattern[str], text: str, what: str) -> tuple[str, str]:
 
 
 def _longest(words: Sequence[str], names: Names) -> tuple[int, Token | None]:
+    known = keywords(names.election.sides)
     for length in range(len(words), 0, -1):
         phrase = tuple(words[:length])
         text = " ".join(phrase)
-        if text in _KEYWORDS:
-            return length, _KEYWORDS[text]
+        if text in known:
+            return length, known[text]
         if races := names.races(phrase):
             return length, Place(text, races)
         # In 'smith d' the letter is a side, even for someone whose middle initial is D.
@@ -153,6 +149,22 @@ def _longest(words: Sequence[str], names: Names) -> tuple[int, Token | None]:
         ):
             return length, Person(text, candidates)
     return 1, None
+
+
+def _is_own_key(written: str, token: Token | None, after: Sequence[str], found: Scan, names: Names) -> bool:
+    """Whether a word such as 'in' is the race of that key, where a whole state is a race."""
+    if not isinstance(token, Place) or split_words(token.races[0].key) != (token.text,):
+        return False
+    race, before = token.races[0], found.tokens[-1] if found.tokens else None
+    if isinstance(before, Number):
+        return False
+    if not isinstance(_longest(after[: names.longest], names)[1], Place) or after[0].isdigit():
+        return True
+    if isinstance(before, Place) or (before is None and written == race.key):
+        return True
+    raise NightwatchError(
+        f"is '{written}' the race {race.key}? If so write 'race {written}'; if not, leave it out"
+    )
 
 
 def _marks_share_in(words: Sequence[str], pieces: Sequence[re.Match[str]]) -> bool:
@@ -172,6 +184,10 @@ def _is_missing_race(words: Sequence[str], length: int, token: Token | None) -> 
     if not isinstance(token, Place) or len(words) <= length or not _is_seat(words[length]):
         return False
     state = token.races[0].state
+    # Where the state is itself a race, numbers after it are its count.
+    is_whole = len(token.races) == 1 and not state_and_seat(split_words(token.races[0].key))[1]
+    if is_whole and all(word[:1].isdigit() for word in words[length : length + 2]) and words[length + 1 :]:
+        return False
     return token.text in (state.lower(), cells.simplify(STATE_NAMES.get(state, "")))
 
 
@@ -179,17 +195,17 @@ def _reporter_length(words: Sequence[str], pieces: Sequence[re.Match[str]], name
     """How many words after 'by' name the outlet: all of them, up to a race, a verdict or a count."""
     at = 0
     while at < len(words):
-        length, token = _longest(words[at : at + LONGEST_NAME], names)
+        length, token = _longest(words[at : at + names.longest], names)
         joined_on = at > 0 and pieces[at - 1].end() == pieces[at].start()
         if (
-            words[at] in ("for", *_BY)
+            words[at] in ("for", *BY)
             or isinstance(token, Status | Winner)
             or (words[at][:1].isdigit() and not joined_on)
         ):
             break
-        if (isinstance(token, Place | Person) and words[at] not in (*OUTLETS, *_FILLERS.split())) or (
-            isinstance(token, Place) and length > 1
-        ):
+        if (
+            isinstance(token, Place | Person) and words[at] not in (*OUTLETS, *fillers(names.election.sides))
+        ) or (isinstance(token, Place) and length > 1):
             # The Washington Post and The Hill are outlets; in 'by AP, cooper' a call would be swallowed.
             is_race = isinstance(token, Place) and _is_seat(words[at + length - 1]) and length > 1
             if is_race or (at and words[at - 1] in OUTLETS):

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nightwatch.election import cells
-from nightwatch.election.races import Race
+from nightwatch.election.races import Election, Race
 from nightwatch.errors import NightwatchError
 from nightwatch.log.events import Count, Status, Winner
+from nightwatch.log.examples import Examples
 from nightwatch.log.scanning import Number
 
 _LEAST_TWO_PARTY_SHARE = 40
@@ -25,13 +26,13 @@ class Pick:
 type Part = Race | Pick | Number | Status | Winner | str
 
 
-def take_count(parts: Sequence[Part]) -> tuple[Count, bool, list[Part]]:
+def take_count(parts: Sequence[Part], election: Election) -> tuple[Count, bool, list[Part]]:
     """The count, whether its sides were labelled ('r 52 d 47'), and the parts that are left."""
     share_in = [part for part in parts if isinstance(part, Number) and part.is_share_in]
     parts = [*(part for part in parts if part not in share_in), *share_in]
     if not (numbers := _numbers(parts)):
         return Count(), False, parts
-    readings, errors = [], []
+    readings, errors, like = [], [], Examples.of(election)
     for at in range(len(parts) - 3 - len(share_in)):
         window = parts[at : at + 4]
         labels = [part for part in window if not isinstance(part, Number)]
@@ -44,22 +45,25 @@ def take_count(parts: Sequence[Part]) -> tuple[Count, bool, list[Part]]:
             ]
             d_first = _numbers(window)[:: 1 if _side_of(labels[0]) is Winner.D else -1]
             try:
-                readings.append((_as_count(d_first + _numbers(rest)), True, _words(rest)))
+                readings.append((_as_count(d_first + _numbers(rest), election), True, _words(rest)))
             except NightwatchError as error:
                 errors.append(error)
     if len({count for count, _, _ in readings}) > 1:
-        raise NightwatchError("it is unclear which number is whose; write it like 'd 50 r 48 45% in'")
+        raise NightwatchError(
+            f"it is unclear which number is whose; write it like '{like.d} 50 {like.r} 48 45% in'"
+        )
     if readings:
         return readings[0]
     if errors:
         raise errors[0]
     if len(share_in) > 1 or (share_in and len(numbers) < 3):
-        raise _wrong_shape()
-    count = _as_count(numbers)
+        raise _wrong_shape(election)
+    count = _as_count(numbers, election)
     small = all(text.isdigit() and int(text) <= _MOST_DISTRICTS for text in numbers)
     if small and not share_in and sum(count.shares or ()) < _USUAL_TWO_PARTY_SHARE:
         raise NightwatchError(
-            f"are {' and '.join(numbers)} districts? Give each its state; or label a count, as in 'd 41 r 22'"
+            f"are {' and '.join(numbers)} districts? Give each its state or name; "
+            f"or label a count, as in '{like.d} 41 {like.r} 22'"
         )
     return count, False, _words(parts)
 
@@ -78,13 +82,16 @@ def _side_of(part: Part) -> Winner | None:
     return part if isinstance(part, Winner) else None
 
 
-def _wrong_shape() -> NightwatchError:
-    return NightwatchError("a count is D, R, then the percentage of the vote in, as in 'ms s 48.9 48.9 97'")
+def _wrong_shape(election: Election) -> NightwatchError:
+    return NightwatchError(
+        f"a count is {election.sides.d}, {election.sides.r}, then the percentage of the vote in, "
+        f"as in '{Examples.of(election).count}'"
+    )
 
 
-def _as_count(numbers: Sequence[str]) -> Count:
+def _as_count(numbers: Sequence[str], election: Election) -> Count:
     if not 2 <= len(numbers) <= 4:
-        raise _wrong_shape()
+        raise _wrong_shape(election)
     expected_in = cells.percent_in(numbers[-1]) if len(numbers) > 2 else None
     if len(numbers) == 4 or any("%" not in text and cells.amount(text) > 100 for text in numbers[:2]):
         if min(map(cells.amount, numbers[:2])) <= 100:
@@ -96,6 +103,6 @@ def _as_count(numbers: Sequence[str]) -> Count:
     count = Count(d_pct, r_pct, expected_in)
     if d_pct + r_pct < _LEAST_TWO_PARTY_SHARE:
         raise NightwatchError(
-            f"{d_pct:g} and {r_pct:g} are too small to be shares; give each district its state"
+            f"{d_pct:g} and {r_pct:g} are too small to be shares; give each district its state or name"
         )
     return count

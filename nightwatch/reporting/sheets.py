@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from nightwatch.election.races import SIDES, Race
+from nightwatch.election.races import SIDES, Body, Race
 from nightwatch.election.words import chance_words, change_in_points, margin_range_words, surnames, time_words
 from nightwatch.log.events import Event
 from nightwatch.reporting.summary import control_words, seats_words
+from nightwatch.update.alerts import standing_words
 from nightwatch.update.insights.effects import ReportEffect
 from nightwatch.update.insights.moment import Moment, Scenario
 from nightwatch.update.insights.movers import Move, Movers
@@ -17,6 +18,8 @@ from nightwatch.update.insights.supposing import Reading, WhatIf
 
 ROUGH = "rough"
 _TIPPING_POINTS = 4
+# More bodies than this do not fit side by side in full on an 80-column screen.
+_BODIES_IN_FULL = 2
 
 
 @dataclass(frozen=True)
@@ -40,13 +43,16 @@ class Sheet[T]:
 
 
 def race_sheet(moment: Moment, states: Sequence[RaceState]) -> Sheet[RaceState]:
+    sides = moment.election.sides
+    longer = max(len(sides.d), len(sides.r)) - 1
+
     def cells(state: RaceState) -> list[str]:
         return [
             state.race.key,
             chance_words(state.eve, certain=state.race.unopposed),
             chance_words(state.now, certain=state.settled),
-            margin_range_words(state.margin, digits=0) if state.margin else "",
-            state.status,
+            margin_range_words(state.margin, 0, sides) if state.margin else "",
+            state.status_words(sides),
             "" if state.surprise is None else f"{state.surprise:.1f}",
             _names(state.race),
         ]
@@ -55,18 +61,20 @@ def race_sheet(moment: Moment, states: Sequence[RaceState]) -> Sheet[RaceState]:
         _race_column(moment),
         _chance("eve"),
         _chance("now"),
-        Column("margin (90%)", 19),
-        Column("status", 9),
+        Column("margin (90%)", 19 + 3 * longer),
+        Column("status", max(9, 8 + longer)),
         Column("surprise", 8, True),
-        Column("D v R"),
+        _names_column(moment),
     ]
-    return Sheet(f"Chance of D{_if_rough(moment)}", columns, states, cells, "No race matches.")
+    return Sheet(f"Chance of {sides.d}{_if_rough(moment)}", columns, states, cells, "No race matches.")
 
 
 def mover_sheets(moment: Moment, movers: Movers) -> list[Sheet[Move]]:
     return [
-        _move_sheet(moment, "Chance of D since the last batch", movers.since_last_batch),
-        _move_sheet(moment, "Chance of D since the eve", movers.since_eve),
+        _move_sheet(
+            moment, f"Chance of {moment.election.sides.d} since the last batch", movers.since_last_batch
+        ),
+        _move_sheet(moment, f"Chance of {moment.election.sides.d} since the eve", movers.since_eve),
     ]
 
 
@@ -83,29 +91,50 @@ def _move_sheet(moment: Moment, title: str, moves: Sequence[Move], after: str = 
         ]
 
     flag = Column("", len(ROUGH) * any(move.rough for move in moves))
-    columns = [_race_column(moment), _chance("was"), _chance(after), _chance("+/-"), flag, Column("D v R")]
+    columns = [
+        _race_column(moment),
+        _chance("was"),
+        _chance(after),
+        _chance("+/-"),
+        flag,
+        _names_column(moment),
+    ]
     return Sheet(title, columns, moves, cells, "No unreported race has moved.")
 
 
 def effect_sheet(moment: Moment, effects: Sequence[ReportEffect]) -> Sheet[ReportEffect]:
+    """With many bodies, a row shows the race's own, or if it has none the one that it moves most."""
+    election, now = moment.election, moment.snapshot.bodies
+    in_full = len(election.bodies) <= _BODIES_IN_FULL
+
+    def concerned(effect: ReportEffect) -> Body:
+        moved = max(now, key=lambda name: abs(now[name].p_d - effect.without.bodies[name].p_d))
+        return election.body(election.race(effect.race).body or moved)
+
     def cells(effect: ReportEffect) -> list[str]:
-        shown = [effect.race]
+        bodies = election.bodies if in_full else [concerned(effect)]
+        shown = [effect.race] if in_full else [effect.race, bodies[0].title]
         for scenario in (effect.without, effect.other_way):
-            for name, now in moment.snapshot.bodies.items():
+            for body in bodies:
                 if scenario is None or scenario.rough:
                     shown.append(ROUGH if scenario else "")
                 else:
-                    body = scenario.bodies[name]
-                    shown.append(f"{control_words(body)} {body.d_mean - now.d_mean:+z5.1f}")
-        return [*shown, effect.report]
+                    then = scenario.bodies[body.name]
+                    shown.append(f"{control_words(then)} {then.d_mean - now[body.name].d_mean:+z5.1f}")
+        return [*shown, standing_words(moment.ledger.standing(effect.race), election.sides)]
 
-    headers = [f"{case}: {body.title}" for case in ("without", "flipped") for body in moment.election.bodies]
+    titles = [f": {body.title}" for body in election.bodies] if in_full else [""]
+    headers = [case + title for case in ("without", "flipped") for title in titles]
     columns = [
         _race_column(moment),
+        *([] if in_full else [_body_column(moment)]),
         *(Column(header, max(len(header), 11), True) for header in headers),
         Column("report"),
     ]
-    title = f"D control and change in D seats: without a race, or with its call flipped{_if_rough(moment)}"
+    d = election.sides.d
+    title = (
+        f"{d} control and change in {d} seats: without a race, or with its call flipped{_if_rough(moment)}"
+    )
     return Sheet(title, columns, effects, cells, "No reports yet.")
 
 
@@ -121,13 +150,14 @@ def stake_sheet(moment: Moment, stakes: Stakes) -> Sheet[Stake]:
         return [
             stake.race,
             chance_words(stake.chance),
-            stake.body.title(),
+            moment.election.body(stake.body).title,
             *cases,
             chance_words(stake.tipping),
             names,
         ]
 
-    lines = [f"D control and D seats if each open race goes to D or to R{_if_rough(moment)}"]
+    d, r = moment.election.sides.d, moment.election.sides.r
+    lines = [f"{d} control and {d} seats if each open race goes to {d} or to {r}{_if_rough(moment)}"]
     for body in moment.election.bodies:
         likeliest = list(stakes.tipping_points[body.name].items())[:_TIPPING_POINTS]
         if likeliest:
@@ -135,15 +165,14 @@ def stake_sheet(moment: Moment, stakes: Stakes) -> Sheet[Stake]:
                 f"{body.title} tipping point: "
                 + ", ".join(f"{race} {chance_words(chance)}" for race, chance in likeliest)
             )
-    body_width = max(len(body.name) for body in moment.election.bodies)
     columns = [
         _race_column(moment),
-        _chance("D now"),
-        Column("body", max(body_width, 4)),
-        Column("if D", 9, True),
-        Column("if R", 9, True),
+        _chance(f"{d} now"),
+        _body_column(moment),
+        Column(f"if {d}", 9, True),
+        Column(f"if {r}", 9, True),
         _chance("tipping"),
-        Column("D v R"),
+        _names_column(moment),
     ]
     return Sheet("\n".join(lines), columns, stakes.races, cells, "No open race is in doubt.")
 
@@ -154,7 +183,12 @@ def what_if_sheets(moment: Moment, answer: WhatIf) -> list[Sheet[Any]]:
         _scenario_sheet(
             moment, title, [("as logged", Scenario.of(moment.posterior)), ("WHAT IF", answer.scenario)]
         ),
-        _move_sheet(moment, "WHAT IF: chance of D in the races that would move most", answer.moves, "if"),
+        _move_sheet(
+            moment,
+            f"WHAT IF: chance of {moment.election.sides.d} in the races that would move most",
+            answer.moves,
+            "if",
+        ),
     ]
 
 
@@ -175,12 +209,18 @@ def share_sheet(moment: Moment, body: str, shares: dict[str, StateShare]) -> She
             change_in_points(share.eve, share.now),
         ]
 
-    columns = [Column("state", 5), _chance("eve"), _chance("now"), _chance("+/-")]
+    columns = [
+        Column("state", max(map(len, ["state", *shares]))),
+        _chance("eve"),
+        _chance("now"),
+        _chance("+/-"),
+    ]
     return Sheet(
-        f"{body.title()}: D's expected share of the seats{_if_rough(moment)}",
+        f"{title}: {d}'s expected share of the seats{_if_rough(moment)}",
         columns,
         list(shares.items()),
         cells,
+        "Its races are given no state.",
     )
 
 
@@ -194,31 +234,45 @@ def log_sheet(moment: Moment, events: Sequence[Event], title: str = "Log, newest
             else ""
         )
         credit = f", by {event.reported_by}" if event.reported_by else ""
-        return [time_words(event.as_of), f"{note}{moment.ledger.brief(event)}{credit}"]
+        return [time_words(event.as_of), f"{note}{moment.ledger.brief(event, moment.election.sides)}{credit}"]
 
     return Sheet(title, [Column("ET", 9), Column("report")], events[::-1], cells, "No reports yet.")
 
 
 def _scenario_sheet(moment: Moment, title: str, cases: Sequence[tuple[str, Scenario]]) -> Sheet[Any]:
+    d, in_full = moment.election.sides.d, len(moment.election.bodies) <= _BODIES_IN_FULL
+
     def cells(case: tuple[str, Scenario]) -> list[str]:
         name, scenario = case
         bodies = [
-            ROUGH if scenario.rough else f"{control_words(body)} {seats_words(body.d_seats)}"
+            ROUGH
+            if scenario.rough
+            else f"{control_words(body)} {seats_words(body.d_seats) if in_full else body.d_seats[1]}"
             for body in scenario.bodies.values()
         ]
         return [name, *bodies, f"{scenario.ess:,.0f}"]
 
     rows = [cells(case) for case in cases]
-    headers = ["", *(f"{body.title}: D, seats" for body in moment.election.bodies), "ESS"]
+    headers = ["", *(body.title + f": {d}, seats" * in_full for body in moment.election.bodies), "ESS"]
     columns = [
         Column(header, max(len(header), *(len(row[at]) for row in rows)), at > 0)
         for at, header in enumerate(headers)
     ]
-    return Sheet(title, columns, cases, cells)
+    return Sheet(title + f"\n{d} control and {d} seats" * (not in_full), columns, cases, cells)
 
 
 def _race_column(moment: Moment) -> Column:
     return Column("race", max(4, *map(len, moment.election.position)))
+
+
+def _body_column(moment: Moment) -> Column:
+    return Column("body", max(4, *(len(body.title) for body in moment.election.bodies)))
+
+
+def _names_column(moment: Moment) -> Column:
+    election = moment.election
+    named = any(race.d_name or race.r_name for race in election.races)
+    return Column(f"{election.sides.d} v {election.sides.r}") if named else Column("", 0)
 
 
 def _chance(header: str) -> Column:

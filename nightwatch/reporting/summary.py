@@ -80,7 +80,7 @@ def list_words(events: Sequence[Event], moment: Moment) -> str:
         side = event.winner.side if event.winner and not event.winner.is_third else None
         name = surnames(moment.election.race(event.race), side) if side else ""
         label = moment.election.sides.label(side) if side else ""
-        said = f"{event.race} {name} ({label})" if name else moment.ledger.brief(event)
+        said = f"{event.race} {name} ({label})" if name else moment.ledger.brief(event, moment.election.sides)
         return said + " HELD OUT" * bool(event.held)
 
     return ", ".join(map(words, sorted(events, key=lambda event: -(event.surprise or 0))))

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from nightwatch.forecast.draws import Floats
+from nightwatch.forecast.prior import FittedPrior
 from nightwatch.update.evidence import Heard, differing
 from nightwatch.update.likelihood import Observation, log_likelihood
-from nightwatch.update.prior import FittedPrior
 
 type Site = tuple[float, float]
 """The Normal factor that stands in for one race's likelihood: its precision, and precision times mean."""

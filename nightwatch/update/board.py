@@ -8,6 +8,7 @@ from typing import Self
 
 from nightwatch.election.names import Names
 from nightwatch.forecast.frozen import Frozen
+from nightwatch.forecast.prior import fit_prior
 from nightwatch.log.events import Event
 from nightwatch.log.ledger import Ledger
 from nightwatch.update.alerts import RaceAlerts, swing_alerts
@@ -15,10 +16,17 @@ from nightwatch.update.evidence import EvidenceFold
 from nightwatch.update.holdout import Judge
 from nightwatch.update.missing import GapFinder
 from nightwatch.update.posterior import Posterior
-from nightwatch.update.prior import fit_prior
 from nightwatch.update.refitter import Refitter
 from nightwatch.update.settings import Settings
-from nightwatch.update.snapshot import BodyOutlook, Snapshot, body_outlooks, race_chances, shared_points
+from nightwatch.update.snapshot import (
+    Alert,
+    AlertKind,
+    BodyOutlook,
+    Snapshot,
+    body_outlooks,
+    race_chances,
+    shared_points,
+)
 from nightwatch.update.updater import Updater
 
 
@@ -92,13 +100,16 @@ class Board:
     def _snapshot(self, ledger: Ledger, event: Event | None, started: float, refitted: bool) -> Snapshot:
         posterior = self.updater.posterior
         bodies, gaps = body_outlooks(posterior), self._gaps(ledger, posterior)
+        sides = self.frozen.election.sides
         alerts = [
-            *swing_alerts(self._before or bodies, bodies, self.settings),
+            *swing_alerts(self._before or bodies, bodies, self.settings, sides),
             *self._alerts(ledger),
             *gaps.alerts,
         ]
         if not posterior.sound and not self.updater.refitting:
-            alerts.insert(0, f"Rough numbers, not to be quoted: {self.updater.failure}.")
+            alerts.insert(
+                0, Alert(AlertKind.ROUGH, f"Rough numbers, not to be quoted: {self.updater.failure}.")
+            )
         snapshot = Snapshot(
             row=len(ledger.events),
             as_of=ledger.as_of,
@@ -108,12 +119,12 @@ class Board:
             pareto_k=posterior.weights.pareto_k,
             rough=not posterior.sound,
             held=tuple(ledger.held),
-            alerts=tuple(alerts),
+            raised=tuple(alerts),
             bodies=bodies,
             shared=shared_points(posterior),
             races=race_chances(posterior),
             missing=gaps.missing,
-            one_sided=bool(gaps.alerts),
             event=event,
+            sides=sides,
         )
         return replace(snapshot, seconds=time.perf_counter() - started)

@@ -9,6 +9,7 @@ from scipy.special import ndtr
 from nightwatch.election.races import Election, Race
 from nightwatch.election.reader import Row
 from nightwatch.errors import NightwatchError
+from nightwatch.forecast.prior import FittedPrior
 from nightwatch.log.events import LEAST_CHANCE, Event, Status, Winner
 from nightwatch.log.ledger import Ledger, in_time_order
 from nightwatch.log.references import resolve
@@ -16,7 +17,6 @@ from nightwatch.log.standing import Standing, fold
 from nightwatch.update.approximation import Approximation
 from nightwatch.update.evidence import EvidenceFold, heard_in, observed_count, race_evidence
 from nightwatch.update.likelihood import NOTHING, after_count, log_interval
-from nightwatch.update.prior import FittedPrior
 from nightwatch.update.settings import Settings
 
 

@@ -8,6 +8,7 @@ from nightwatch.election.races import Election
 from nightwatch.log.events import Status
 from nightwatch.log.ledger import Ledger
 from nightwatch.update.posterior import Posterior
+from nightwatch.update.snapshot import Alert, AlertKind
 
 _FEWEST_RACES = 10
 _LEAST_GAP = 0.2
@@ -17,7 +18,7 @@ _LEAST_Z = 3.0
 @dataclass(frozen=True)
 class Gaps:
     missing: tuple[str, ...] = ()
-    alerts: tuple[str, ...] = ()
+    alerts: tuple[Alert, ...] = ()
 
 
 class GapFinder:
@@ -42,17 +43,18 @@ class GapFinder:
         overdue = self._closes + 3600 * settings.missing_after_hours <= ledger.as_of.timestamp()
         clear = np.maximum(posterior.chances, 1 - posterior.chances) >= settings.missing_chance
         missing = self._modelled & overdue & clear & ~explained
-        alerts = []
+        alerts, d, r = [], self._election.sides.d, self._election.sides.r
         for index, body in enumerate(self._election.bodies):
             members = self._modelled & (posterior.rules.body == index)
             logged, left_out = for_d[members & called], for_d[members & missing]
             if _lean_apart(logged, left_out):
-                flattered = "D" if logged.mean() > left_out.mean() else "R"
-                alerts.append(
-                    f"One-sided log: {body.title} calls run {logged.sum()} D to {(~logged).sum()} R, "
-                    f"but clear races still unlogged run {left_out.sum()} D to {(~left_out).sum()} R. "
+                flattered = d if logged.mean() > left_out.mean() else r
+                text = (
+                    f"One-sided log: {body.title} calls run {logged.sum()} {d} to {(~logged).sum()} {r}, "
+                    f"but clear races still unlogged run {left_out.sum()} {d} to {(~left_out).sum()} {r}. "
                     f"The numbers may flatter {flattered} until the dull calls are in."
                 )
+                alerts.append(Alert(AlertKind.ONE_SIDED, text))
         return Gaps(tuple(self._keys[missing].tolist()), tuple(alerts))
 
 

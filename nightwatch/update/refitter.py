@@ -12,10 +12,10 @@ from nightwatch.forecast.design import Design
 from nightwatch.forecast.diagnostics import Diagnostics
 from nightwatch.forecast.draws import Draws
 from nightwatch.forecast.frozen import Frozen
+from nightwatch.forecast.prior import FittedPrior
 from nightwatch.update.cache import RefitCache, evidence_key
 from nightwatch.update.evidence import Heard
 from nightwatch.update.posterior import Sample
-from nightwatch.update.prior import FittedPrior
 from nightwatch.update.settings import Settings
 from nightwatch.update.worker_process import WorkerDiedError, WorkerProcess
 

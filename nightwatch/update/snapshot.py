@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from enum import Enum, auto
 from typing import Any, Literal
 
 import numpy as np
 
-from nightwatch.election.races import Body
+from nightwatch.election.races import D_AND_R, Body, Sides
 from nightwatch.election.times import EASTERN
 from nightwatch.forecast.draws import Floats
 from nightwatch.log.events import Event, brief_words
@@ -17,6 +18,22 @@ from nightwatch.update.seats import control
 LEVELS = (0.05, 0.5, 0.95)
 _LEAST = 0.0001
 """The smallest chance given to anything still possible."""
+
+
+class AlertKind(Enum):
+    """The most urgent first."""
+
+    ROUGH = auto()
+    BIG_MOVE = auto()
+    HELD = auto()
+    CONFLICT = auto()
+    ONE_SIDED = auto()
+
+
+@dataclass(frozen=True)
+class Alert:
+    kind: AlertKind
+    text: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,13 +79,24 @@ class Snapshot:
     pareto_k: float
     rough: bool
     held: tuple[Event, ...]
-    alerts: tuple[str, ...]
+    raised: tuple[Alert, ...]
     bodies: Mapping[str, BodyOutlook]
     shared: Mapping[str, tuple[float, ...]]
     races: Mapping[str, float]
     missing: tuple[str, ...]
-    one_sided: bool
     event: Event | None
+    sides: Sides = D_AND_R
+
+    @property
+    def alerts(self) -> tuple[str, ...]:
+        return tuple(alert.text for alert in self.raised)
+
+    def alerts_of(self, kind: AlertKind) -> list[str]:
+        return [alert.text for alert in self.raised if alert.kind is kind]
+
+    @property
+    def one_sided(self) -> bool:
+        return bool(self.alerts_of(AlertKind.ONE_SIDED))
 
     def as_json(self) -> dict[str, Any]:
         return {

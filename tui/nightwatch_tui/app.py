@@ -11,6 +11,7 @@ from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.widgets import Input, Static
 
+from nightwatch.log.examples import Examples
 from nightwatch.log.scanning import complete
 from nightwatch.reporting.bulletin import bulletin
 from nightwatch_tui.desk import Desk
@@ -49,8 +50,10 @@ class NightDesk(App[None]):
     def __init__(self, session: LiveSession | ReplaySession) -> None:
         super().__init__()
         self.session = session
-        self.races, self._what_if = Races(), WhatIf()
-        overview = Overview([body.name for body in session.board.frozen.election.bodies])
+        election = session.board.frozen.election
+        like = Examples.of(election)
+        self.races, self._what_if = Races(election.sides), WhatIf(like)
+        overview = Overview([body.name for body in election.bodies])
         self.views: list[View] = [
             overview,
             self.races,
@@ -64,9 +67,17 @@ class NightDesk(App[None]):
         self.view: View = overview
         self._status, self._tabs = StatusBar(), TabBar([view.TITLE for view in self.views])
         self._alerts, self.feedback, self._keys = AlertStrip(), Feedback(), Static(id="keys")
-        hint = "pa7 d, ossoff, fl sen close, ms s 48.9 48.9 97, undo, ?tx s r"
+        entries = (
+            f"{like.race} {like.d}",
+            like.surname,
+            f"{like.close} close",
+            like.count,
+            "undo",
+            like.what_if,
+        )
+        hint = ", ".join(filter(None, entries))
         if isinstance(session, ReplaySession):
-            hint = "Space play/pause, \u2190\u2192 step, +- speed, 23:18 jump, ?tx s r what if"
+            hint = f"Space play/pause, \u2190\u2192 step, +- speed, 23:18 jump, {like.what_if} what if"
         self.entry = EntryLine(hint, lambda line: complete(line, session.board.names), self._take_key)
         self.desk = Desk(session, self.entry, self.feedback, self._poll, self.bell)
         self._scene: Scene | None = None
@@ -112,11 +123,11 @@ class NightDesk(App[None]):
         for other in self.views:
             other.display = other is view
         self._tabs.show(self.views.index(view))
-        self._keys.update(text(f"F1 help  ^Q quit  {view.KEYS}"), layout=False)
+        self._keys.update(text(f"F1 help  ^Q quit  {view.keys}"), layout=False)
         self._show()
 
     def action_help(self) -> None:
-        self.push_screen(Help(self.entry.insert_text_at_cursor))
+        self.push_screen(Help(self.session.board.frozen.election, self.entry.insert_text_at_cursor))
 
     def action_copy_bulletin(self) -> None:
         self.copy_to_clipboard(text(bulletin(self.session.moment)).plain)

@@ -7,6 +7,7 @@ from math import ceil
 import numpy as np
 from textual.content import Content
 
+from nightwatch.election.races import Sides
 from nightwatch.election.words import time_words
 from nightwatch.update.insights.trace import Point
 from nightwatch.update.snapshot import BodyOutlook
@@ -28,7 +29,9 @@ def gauge(now: BodyOutlook, eve: BodyOutlook, width: int) -> Content:
     return text(*_runs(cells))
 
 
-def seat_histogram(now: BodyOutlook, eve: BodyOutlook, width: int, height: int) -> list[Content]:
+def seat_histogram(
+    now: BodyOutlook, eve: BodyOutlook, sides: Sides, width: int, height: int
+) -> list[Content]:
     """D's seats, split where D has enough, over a range that also holds the eve's."""
     needs = now.body.d_needs
     likely = np.concatenate(
@@ -40,11 +43,16 @@ def seat_histogram(now: BodyOutlook, eve: BodyOutlook, width: int, height: int) 
     starts = needs + per_bar * np.arange(-below, above)
     bars = [float(now.seat_chances[max(start, 0) : max(start + per_bar, 0)].sum()) for start in starts]
     labels = str(max(starts[0], 0)), str(needs), str(starts[-1] + per_bar - 1)
-    return split_bars(bars[:below], bars[below:], labels, width, height)
+    return split_bars(bars[:below], bars[below:], labels, sides, width, height)
 
 
 def split_bars(
-    for_r: Sequence[float], for_d: Sequence[float], labels: tuple[str, str, str], width: int, height: int
+    for_r: Sequence[float],
+    for_d: Sequence[float],
+    labels: tuple[str, str, str],
+    sides: Sides,
+    width: int,
+    height: int,
 ) -> list[Content]:
     """Bars on either side of a line, and under them an axis with the left, middle and right labels."""
     stretch, tallest = max((width - 1) // (len(for_r) + len(for_d)), 1), max([*for_r, *for_d])
@@ -57,8 +65,8 @@ def split_bars(
         text((blocks(for_r, row), R), "\u2502", (blocks(for_d, row), D)) for row in reversed(range(height))
     ]
     line, end = stretch * len(for_r), stretch * (len(for_r) + len(for_d)) + 1
-    middle = f"R\u25c2{labels[1]}\u25b8D"
-    start = max(0, min(line - len(middle) // 2, width - len(middle)))
+    middle = f"{sides.r}\u25c2{labels[1]}\u25b8{sides.d}"
+    start = max(0, min(line - len(sides.r) - 1 - len(labels[1]) // 2, width - len(middle)))
     left = labels[0] if len(labels[0]) < start else ""
     right = labels[2].rjust(end - start - len(middle)) if len(labels[2]) < end - start - len(middle) else ""
     return [*rows, text((left.ljust(start), MUTED), middle, (right, MUTED))]
@@ -95,9 +103,9 @@ def trace_chart(points: Sequence[Point], body: str, rows: int, width: int, heigh
     return [*chart, text((" eve\u2514", MUTED), *_runs(axis))]
 
 
-def trace_caption(points: Sequence[Point]) -> Content:
+def trace_caption(points: Sequence[Point], sides: Sides) -> Content:
     until = f" to {time_words(points[-1].as_of)}" if points[-1].as_of else ""
-    return text((f"D control, row by row{until}; {REFIT_MARK} refit, {ROUGH_MARK} rough", MUTED))
+    return text((f"{sides.d} control, row by row{until}; {REFIT_MARK} refit, {ROUGH_MARK} rough", MUTED))
 
 
 def _runs(cells: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:

@@ -7,6 +7,8 @@ from functools import partial
 from nightwatch.election.words import plural
 from nightwatch.errors import AmbiguousError, NightwatchError
 from nightwatch.log.events import Event
+from nightwatch.log.examples import Examples
+from nightwatch.log.vocabulary import entry_key
 from nightwatch.reporting.summary import control_change_words, list_words, preview_lines
 from nightwatch.update.insights.preview import flips, preview
 from nightwatch.update.insights.supposing import suppose, what_if
@@ -34,7 +36,7 @@ class Desk:
         ring: Callable[[], None],
     ) -> None:
         self._session, self._entry, self._feedback = session, entry, feedback
-        self._changed, self._ring = changed, ring
+        self._changed, self._ring, self._sides = changed, ring, session.board.frozen.election.sides
         self.what_ifs: tuple[str, ...] = ()
         self._previewing = False
         self._receipt: tuple[Snapshot, Receipt, int] | None = None
@@ -57,8 +59,9 @@ class Desk:
             if not line:
                 self._feedback.say()
             elif line.startswith("/"):
+                place = Examples.of(moment.election).place
                 self._feedback.say(
-                    text(("Filter by state, body, name or status, such as /pa or /missing.", MUTED))
+                    text((f"Filter by state, body, name or status, such as /{place} or /missing.", MUTED))
                 )
             elif line.startswith("?"):
                 stack = self._stacked(line)
@@ -66,7 +69,7 @@ class Desk:
                     answer = what_if(moment, stack, refit=False)
                     self._feedback.say(
                         text(("WHAT IF ", WARNING), "; ".join(reversed(answer.reports))),
-                        text(control_change_words(moment.snapshot, answer.scenario)),
+                        text(control_change_words(moment.snapshot, answer.scenario, self._sides)),
                     )
                 else:
                     self._feedback.say(
@@ -76,7 +79,7 @@ class Desk:
                 self._feedback.say(text(f"Jump to row {self._session.row_named(line)}."))
             else:
                 understood = preview(moment, line)
-                *said, control = preview_lines(moment.snapshot, understood)
+                *said, control = preview_lines(moment.snapshot, understood, self._sides)
                 if len(said) > _SPELT_OUT:
                     said = [f"{len(said)} reports: {list_words(understood.events, moment)}."]
                 self._feedback.say(*map(text, said), text(control))
@@ -136,16 +139,19 @@ class Desk:
         if len(said) > _SPELT_OUT:
             said = [f"{len(said)} reports: {list_words(receipt.events, self._session.moment)}."]
         self._feedback.say(
-            text(("\u2713 ", GOOD), said[0]), *map(text, said[1:]), text(control_change_words(before, now))
+            text(("\u2713 ", GOOD), said[0]),
+            *map(text, said[1:]),
+            text(control_change_words(before, now, self._sides)),
         )
 
     def _ask_about(self, held: Event) -> None:
+        race = entry_key(held.race, self._sides)
         answers = {
-            "Reject it: it was a slip": f"reject {held.race}",
-            "Confirm it, for its own race only": f"confirm {held.race}",
-            "Confirm it as news that moves every race": f"confirm {held.race} as news",
+            "Reject it: it was a slip": f"reject {race}",
+            "Confirm it, for its own race only": f"confirm {race}",
+            "Confirm it as news that moves every race": f"confirm {race} as news",
         }
-        question = f"HELD OUT, as too unlikely: {self._session.moment.ledger.brief(held)}."
+        question = f"HELD OUT, as too unlikely: {self._session.moment.ledger.brief(held, self._sides)}."
         self._ask(question, [Choice(label, partial(self._enter, line)) for label, line in answers.items()])
 
     def _suppose(self, line: str) -> None:

@@ -6,6 +6,7 @@ from datetime import time as clock
 
 from nightwatch.election.times import election_night, parse_moment
 from nightwatch.errors import NightwatchError
+from nightwatch.log.examples import Examples
 from nightwatch.update.insights.trace import Point
 from nightwatch.update.playback import Playback
 
@@ -79,8 +80,9 @@ class ReplaySession:
                 later = parse_moment(text, near=events[-1].as_of)
                 moment = later if later <= events[-1].as_of else moment
         except NightwatchError:
+            what_if = Examples.of(self.board.frozen.election).what_if
             raise NightwatchError(
-                "a replay takes a time (23:18), a row (28) or a what-if (?tx s r); it logs nothing"
+                f"a replay takes a time (23:18), a row (28) or a what-if ({what_if}); it logs nothing"
             ) from None
         return self._playback.row_at(moment)
 

@@ -44,9 +44,8 @@ def _overturned(moment: Moment, events: list[Event]) -> list[str]:
         called = ledger.standing(event.race).winner
         ledger.append(event)
         if called and event.winner and ledger.standing(event.race).winner != called:
-            overturned.append(
-                f"{event.race} is already called for {winner_words(moment.election.race(event.race), called)}"
-            )
+            winner = winner_words(moment.election.race(event.race), called, moment.election.sides)
+            overturned.append(f"{event.race} is already called for {winner}")
     return overturned
 
 

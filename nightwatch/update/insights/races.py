@@ -9,10 +9,11 @@ import numpy as np
 
 from nightwatch.election.cells import simplify
 from nightwatch.election.names import STATE_NAMES, split_words
-from nightwatch.election.races import Race
+from nightwatch.election.races import D_AND_R, Race, Sides
 from nightwatch.errors import NightwatchError
 from nightwatch.log.events import Event, Status
 from nightwatch.log.standing import Standing
+from nightwatch.update.alerts import status_words
 from nightwatch.update.insights.margins import Margins
 from nightwatch.update.insights.moment import Moment
 from nightwatch.update.snapshot import LEVELS
@@ -37,10 +38,13 @@ class RaceState:
 
     @property
     def status(self) -> str:
+        return self.status_words(D_AND_R)
+
+    def status_words(self, sides: Sides) -> str:
         if self.standing.held:
             return "held"
         if self.standing.status:
-            return " ".join(filter(None, (self.standing.status, self.standing.winner)))
+            return status_words(self.standing, sides)
         if self.race.unopposed:
             return "unopposed"
         if self.standing.count:
@@ -119,7 +123,11 @@ def races(moment: Moment, matching: str = "", sort: str = "closest") -> list[Rac
     ]
     if words := split_words(matching):
         named = moment.board.names.races(words)
-        states = [state for state in states if (state.race in named if named else _matches(state, words))]
+        states = [
+            state
+            for state in states
+            if (state.race in named if named else _matches(state, words, moment.election.sides))
+        ]
     return sorted(states, key=lambda state: (ORDERS[sort](state), state.race.key))
 
 
@@ -159,15 +167,19 @@ def _share(members: Sequence[RaceState]) -> StateShare:
     return StateShare(round(float(eve), 4), round(float(now), 4), all(one.settled for one in members))
 
 
-def _matches(state: RaceState, words: Sequence[str]) -> bool:
-    race = state.race
-    labels = [*split_words(race.key), race.body, *state.status.lower().split()]
+def _matches(state: RaceState, words: Sequence[str], sides: Sides) -> bool:
+    race, status = state.race, state.status_words(sides)
+    labels = [
+        *split_words(race.key),
+        *split_words(race.body),
+        *split_words(race.state),
+        *status.lower().split(),
+    ]
     labels += ["missing"] * state.missing + ["open"] * (
         not state.settled and state.standing.status is not Status.RUNOFF
     )
-    names = simplify(
-        f"{race.d_name} {race.r_name} {STATE_NAMES.get(race.state, '')} {race.body} {state.status}"
-    ).split()
+    place = STATE_NAMES.get(race.state, race.state)
+    names = simplify(f"{race.d_name} {race.r_name} {place} {race.key} {race.body} {status}").split()
     # One or two letters are a state or a side; more may be the start of a longer word.
     return all(
         word in labels or (len(word) > 2 and any(name.startswith(word) for name in names)) for word in words

@@ -39,21 +39,23 @@ class RaceDetail(Overlay):
     def show(self, moment: Moment) -> None:
         detail = race_detail(moment, self._race)
         state, race = detail.state, detail.state.race
+        sides = moment.election.sides
+        status = state.status_words(sides)
         rows = [
-            text((race_words(race), "bold")),
+            text((race_words(race, sides), "bold")),
             text(
-                f"{state.status[:1].upper()}{state.status[1:]}. "
-                f"Chance of D {chance_words(state.now, certain=state.settled)}, "
+                f"{status[:1].upper()}{status[1:]}. "
+                f"Chance of {sides.d} {chance_words(state.now, certain=state.settled)}, "
                 f"on the eve {chance_words(state.eve, certain=race.unopposed)}. {ess_words(moment.snapshot)}."
             ),
             text((f"Last polls close {time_words(race.closes)} ET." if race.closes else "", MUTED)),
         ]
         if state.margin:
             for_r = sum(edge < 0 for edge in detail.edges[:-1])
-            low, high = margin_words(detail.edges[0]), margin_words(detail.edges[-1])
-            rows += [Content(), text(f"Margin {margin_range_words(state.margin)}")]
+            low, high = (margin_words(detail.edges[end], sides=sides) for end in (0, -1))
+            rows += [Content(), text(f"Margin {margin_range_words(state.margin, sides=sides)}")]
             rows += charts.split_bars(
-                detail.chances[:for_r], detail.chances[for_r:], (low, "tie", high), _WIDTH, _HEIGHT
+                detail.chances[:for_r], detail.chances[for_r:], (low, "tie", high), sides, _WIDTH, _HEIGHT
             )
         rows += [Content(), text(("History" if detail.history else "No reports yet.", "bold"))]
         for event, in_force in reversed(detail.history):

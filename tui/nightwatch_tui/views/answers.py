@@ -6,6 +6,7 @@ from typing import Any
 from textual.app import ComposeResult
 
 from nightwatch.errors import NightwatchError
+from nightwatch.log.examples import Examples
 from nightwatch.reporting import sheets
 from nightwatch.reporting.sheets import Sheet
 from nightwatch.update.insights.effects import effects
@@ -45,7 +46,10 @@ class Watch(WorkingView):
 
 class WhatIf(WorkingView):
     TITLE = "What if"
-    KEYS = "?tx s r suppose  ?undo drop one  ? clear"
+
+    def __init__(self, like: Examples) -> None:
+        super().__init__()
+        self.keys = f"{like.what_if} suppose  ?undo drop one  ? clear"
 
     def compose(self) -> ComposeResult:
         yield from (

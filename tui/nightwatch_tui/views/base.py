@@ -33,7 +33,7 @@ class Scene:
 
 class View(Container):
     TITLE: ClassVar[str]
-    KEYS: ClassVar[str] = "\u2191\u2193 scroll"
+    keys: str = "\u2191\u2193 scroll"
 
     def show(self, scene: Scene) -> None:
         raise NotImplementedError

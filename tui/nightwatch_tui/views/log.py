@@ -13,7 +13,7 @@ from nightwatch_tui.widgets.sheet_view import SheetView
 
 class Log(View):
     TITLE = "Log"
-    KEYS = "\u2191\u2193 log  PgUp PgDn text  ^Y copy bulletin"
+    keys = "\u2191\u2193 log  PgUp PgDn text  ^Y copy bulletin"
 
     def __init__(self) -> None:
         super().__init__()

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from textual.app import ComposeResult
 
+from nightwatch.election.races import SIDES, Side, Sides
+from nightwatch.log.vocabulary import entry_key
 from nightwatch.reporting.sheets import race_sheet
 from nightwatch.update.insights.moment import Moment
 from nightwatch.update.insights.races import ORDERS, RaceState, races
@@ -13,13 +15,14 @@ from nightwatch_tui.widgets.sheet_view import SheetView
 
 class Races(View):
     TITLE = "Races"
-    KEYS = "/filter  ^S sort  Space tick  ! upset  Enter detail"
+    keys = "/filter  ^S sort  Space tick  ! upset  Enter detail"
 
-    def __init__(self) -> None:
+    def __init__(self, sides: Sides) -> None:
         super().__init__()
-        self.ticks: dict[str, str] = {}
+        self._sides = sides
+        self.ticks: dict[str, Side] = {}
         self._matching, self._order = "", next(iter(ORDERS))
-        self._table = SheetView(mark=lambda state: self.ticks.get(state.race.key, ""))
+        self._table = SheetView(mark=self._mark, mark_width=max(len(sides.d), len(sides.r)))
         self._moment: Moment | None = None
 
     @property
@@ -30,7 +33,12 @@ class Races(View):
     @property
     def ticked_entry(self) -> str:
         """The ticks as a line to enter, so that they are previewed and stored like anything typed."""
-        by_side = {side: [race for race, ticked in self.ticks.items() if ticked == side] for side in "DR"}
+        by_side = {
+            self._sides.label(side): [
+                entry_key(race, self._sides) for race, ticked in self.ticks.items() if ticked == side
+            ]
+            for side in SIDES
+        }
         return "; ".join(f"{' '.join(keys)} {side}" for side, keys in by_side.items() if keys)
 
     def compose(self) -> ComposeResult:
@@ -54,7 +62,7 @@ class Races(View):
     def tick(self, *, upset: bool) -> None:
         """Tick the selected race for its favourite, or for the other side, or untick it; then move down."""
         if state := self.selected:
-            side = "D" if (state.now > 0.5) != upset else "R"
+            side: Side = "D" if (state.now > 0.5) != upset else "R"
             if self.ticks.pop(state.race.key, None) != side and state.standing.winner is None:
                 self.ticks[state.race.key] = side
             self._table.move(1)
@@ -62,6 +70,9 @@ class Races(View):
     def untick(self) -> None:
         self.ticks.clear()
         self._table.refresh()
+
+    def _mark(self, state: RaceState) -> str:
+        return self._sides.label(self.ticks[state.race.key]) if state.race.key in self.ticks else ""
 
     def _fill(self, *, keep_cursor: bool) -> None:
         if self._moment is None:

@@ -1,16 +1,17 @@
-"""The tile map, of chances or of changes, one body at a time."""
+"""The tile map, of chances or of changes, one body at a time: by US state, or else by race."""
 
 from textual.app import ComposeResult
 
+from nightwatch.reporting.state_grid import GRID
 from nightwatch.update.insights.moment import Moment
-from nightwatch.update.insights.races import state_shares
+from nightwatch.update.insights.races import StateShare, races, state_shares
 from nightwatch_tui.views.base import Scene, View
 from nightwatch_tui.widgets.tile_map import TileMap
 
 
 class StateMap(View):
     TITLE = "Map"
-    KEYS = "\u2191\u2193 body  ^S chances or changes"
+    keys = "\u2191\u2193 body  ^S chances or changes"
 
     def __init__(self) -> None:
         super().__init__()
@@ -37,12 +38,20 @@ class StateMap(View):
         if moment := self._moment:
             body = moment.election.bodies[self._body % len(moment.election.bodies)]
             states = [race.state for race in moment.election.races if race.body == body.name and race.seats]
-            measure = "chance of D" if len(set(states)) == len(states) else "D's expected share of seats"
+            on_grid = len(set(states)) > 1 and set(states) <= {state for row in GRID for state in row}
+            if on_grid:
+                shares = state_shares(moment)[body.name]
+            else:
+                shares = {
+                    one.race.key: StateShare(one.eve, one.now, one.settled)
+                    for one in races(moment)
+                    if one.race.body == body.name
+                }
+            d = moment.election.sides.d
+            measure = f"chance of {d}" if len(shares) >= len(states) else f"{d}'s expected share of seats"
             title = f"{body.title}: {measure}, " + (
                 "change since the eve, in points" if self._changes else "in %"
             )
             self._map.show(
-                title + " (ROUGH)" * moment.snapshot.rough,
-                state_shares(moment)[body.name],
-                changes=self._changes,
+                title + " (ROUGH)" * moment.snapshot.rough, shares, changes=self._changes, on_grid=on_grid
             )

@@ -18,11 +18,13 @@ _LEAST_FOR_NAMES = 20
 class SheetView(Widget):
     """With `mark`, it has a cursor, and a gutter that shows what `mark` says of each row."""
 
-    def __init__(self, *, mark: Callable[[Any], str] | None = None, classes: str | None = None) -> None:
+    def __init__(
+        self, *, mark: Callable[[Any], str] | None = None, mark_width: int = 1, classes: str | None = None
+    ) -> None:
         super().__init__(classes=classes)
         self.sheet: Sheet[Any] | None = None
         self.cursor = self._top = 0
-        self._mark = mark
+        self._mark, self._mark_width = mark, mark_width
 
     @property
     def selected(self) -> Any:
@@ -68,12 +70,12 @@ class SheetView(Widget):
             position = text((f"  {shown[0] + 1}\u2013{shown[-1] + 1} of {len(items):,}", MUTED))
             if title[-1].cell_length + position.cell_length <= self.content_size.width:
                 title[-1] += position
-        gutter = "   " if self._mark else ""
+        gutter = " " * (self._mark_width + 2) if self._mark else ""
         rows = [self._row(gutter, [column.header for column in self.sheet.columns], f"underline {MUTED}")]
         for index in shown:
             here = self._mark is not None and index == self.cursor
             if self._mark:
-                gutter = f"{'>' if here else ' '}{self._mark(items[index]):1} "
+                gutter = f"{'>' if here else ' '}{self._mark(items[index]):{self._mark_width}} "
             rows.append(self._row(gutter, self.sheet.cells(items[index]), "reverse" if here else ""))
         return lines([*title, *rows])
 

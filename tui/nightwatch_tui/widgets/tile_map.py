@@ -1,7 +1,8 @@
-"""The states as tiles, each with its number."""
+"""States or races as tiles, each with its number."""
 
 from collections.abc import Mapping
 
+from rich.cells import cell_len, set_cell_size
 from textual.content import Content
 from textual.widget import Widget
 
@@ -12,23 +13,35 @@ from nightwatch_tui.styling import MUTED, lines, text
 
 _FULL_COLOUR_CHANGE = 0.3
 _NEUTRAL = 0.02
+_FIGURE = 4
 
 
 class TileMap(Widget):
     def __init__(self) -> None:
         super().__init__()
-        self._title, self._changes = "", False
+        self._title, self._changes, self._on_grid = "", False, True
         self._shares: Mapping[str, StateShare] = {}
 
-    def show(self, title: str, shares: Mapping[str, StateShare], *, changes: bool) -> None:
-        self._title, self._shares, self._changes = title, shares, changes
+    def show(self, title: str, shares: Mapping[str, StateShare], *, changes: bool, on_grid: bool) -> None:
+        """Off the grid of states, the first of `shares` are the ones kept if not all fit."""
+        self._title, self._shares, self._changes, self._on_grid = title, shares, changes, on_grid
         self.refresh()
 
     def render(self) -> Content:
-        width = max(min((self.content_size.width + 1) // len(GRID[0]) - 1, 12), 6)
-        tall = self.content_size.height > 3 * len(GRID)
-        rows = [text((self._title, "bold"))]
-        for states in GRID:
+        across, down = self.content_size
+        if self._on_grid:
+            grid, width, title = GRID, max(min((across + 1) // len(GRID[0]) - 1, 12), 6), self._title
+        else:
+            width = min(max(map(cell_len, self._shares), default=0) + _FIGURE + 1, max(across, 6))
+            per_row = max((across + 1) // (width + 1), 1)
+            kept = sorted(
+                list(self._shares)[: per_row * max(down - 1, 1)], key=lambda name: -self._shares[name].eve
+            )
+            grid = [kept[start : start + per_row] for start in range(0, len(kept), per_row)]
+            title = self._title + f"; the closest {len(kept)}" * (len(kept) < len(self._shares))
+        tall = down > 3 * len(grid)
+        rows = [text((title, "bold"))]
+        for states in grid:
             tiles = [self._tile(state, width, tall) for state in states]
             rows += [
                 text(" ").join(text((tile[line], style)) for tile, style in tiles) for line in range(1 + tall)
@@ -47,7 +60,7 @@ class TileMap(Widget):
                 if self._changes
                 else chance_words(share.now, certain=share.settled)
             )
-        name = state.strip(".")
+        name = state.strip(".") if self._on_grid else set_cell_size(state, width - _FIGURE - 1)
         if tall:
-            return [name.center(width), figure.center(width)], style
-        return [f"{name:2}{figure.removesuffix('%'):>4}".center(width)], style
+            return [set_cell_size(name.strip().center(width), width), figure.center(width)], style
+        return [set_cell_size(f"{name:2}{figure.removesuffix('%'):>{_FIGURE}}".center(width), width)], style
