@@ -48,6 +48,8 @@ class Names:
             state, seat = state_and_seat(words)
             for place in _places(state) if state and not seat else ():
                 self._keys.setdefault(place, race)
+        for race in election.races:
+            self._keys.setdefault(split_words(re.sub("['\u2019]", "", race.key)), race)
         self._races: dict[tuple[str, ...], list[Race]] = defaultdict(list)
         self._candidates: dict[str, list[Candidate]] = defaultdict(list)
         self.election = election
@@ -66,6 +68,9 @@ class Names:
         """The races that these words could name. A race's own key names it alone."""
         return [self._keys[words]] if words in self._keys else self._races.get(words, [])
 
+    def is_key(self, words: tuple[str, ...]) -> bool:
+        return words in self._keys
+
     def candidates(self, words: Sequence[str]) -> list[Candidate]:
         """The candidates whose name holds all these words, a surname among them."""
         named = dict.fromkeys(candidate for word in words for candidate in self._candidates.get(word, []))
@@ -74,7 +79,11 @@ class Names:
     def find(self, text: str) -> Race:
         if text in self.election.position:
             return self.election.race(text)
-        found = self.races(split_words(text))
+        words = split_words(text)
+        found = self.races(words)
+        # Only a cell may say 'ME-AL' for ME: in a typed list, 'me al' goes on to Alabama.
+        if not found and words[-1:] == ("al",) and self.is_key(words[:-1]):
+            found = self.races(words[:-1])
         if not found:
             raise self.unknown_race(text)
         if len(found) > 1:
@@ -189,7 +198,7 @@ def _spellings(race: Race) -> set[tuple[str, ...]]:
             after += [number, f"{number} district", f"{number} congressional district"]
             after += [f"{word} {number}" for word in ("cd", "district", "house")]
     else:
-        after = [" ".join(rest), race.body] if seat else ["statewide", "al", "at large", race.body]
+        after = [" ".join(rest), race.body] if seat else ["statewide", "at large", race.body]
     places = _places(state)
     spellings = {(*place, *split_words(word)) for place in places for word in ("", *after)}
     spellings |= {(*split_words(word), *place) for place in places for word in before}

@@ -8,7 +8,7 @@ from scipy.special import digamma
 from threadpoolctl import threadpool_limits
 
 from nightwatch.forecast.draws import Draws, Floats
-from nightwatch.forecast.tails import fit_student, student_scales, swell_together
+from nightwatch.forecast.tails import fit_student, student_scales, student_weights, swell_together
 
 MAX_COMPONENTS = 250
 LEVEL_SHARES = np.array([0.5, 0.35, 0.125, 0.022, 0.003])
@@ -25,6 +25,7 @@ _RANKS_TRIED = (40, MAX_COMPONENTS)
 # The kurtosis, over a Normal's, of a Student-t with 12 degrees of freedom.
 _HEAVY_NOISE = 1.25
 _LEAST_FOR_LEVELS = 400
+_COVARIANCE_STEPS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +72,19 @@ class FittedPrior:
         return self.draws(z * scale, scale, rng)
 
 
+@dataclass(frozen=True, eq=False)
+class _Tails:
+    """noise_scale: (draw,) the joint scale, if the noise follows it.
+
+    mixing: (component, component) from the fitted components, of variance 1, to the principal ones.
+    """
+
+    each: dict[int, float]
+    joint: float | None
+    noise_scale: Floats | None
+    mixing: Floats
+
+
 # One thread sums in one order, and NUTS would magnify the last bit into different draws.
 @threadpool_limits.wrap(limits=1)  # type: ignore[untyped-decorator]
 def fit_prior(draws: Draws) -> FittedPrior:
@@ -92,18 +106,20 @@ def fit_prior(draws: Draws) -> FittedPrior:
 
     variances = (loadings**2).sum(axis=0)
     z = (loadings[:, variances > 1e-6] / variances[variances > 1e-6]).T.astype(np.float32) @ centred
-    joint_tails, noise_scale, stretch, heavy_tails = _tails(z.astype(np.float64), draws.sd)
-    loadings[:, : len(stretch)] *= stretch
-    own_sd = draws.sd if noise_scale is None else np.divide(draws.sd, noise_scale, dtype=np.float32)
+    tails = _tails(z.astype(np.float64), draws.sd)
+    loadings[:, : len(z)] = loadings[:, : len(z)] @ tails.mixing
+    own_sd = (
+        draws.sd if tails.noise_scale is None else np.divide(draws.sd, tails.noise_scale, dtype=np.float32)
+    )
     return FittedPrior(
         mean=mean,
         loadings=np.ascontiguousarray(loadings / weight[:, None]),
         noise=np.sqrt(_noise_levels(own_sd) + remainders[:, rank - 1]),
         sd=np.sqrt(_mean_square(own_sd) + remainders[:, rank - 1]),
         shared=tuple(draws.shared),
-        heavy_tails=heavy_tails,
-        joint_tails=joint_tails,
-        noise_swells=noise_scale is not None,
+        heavy_tails=tails.each,
+        joint_tails=tails.joint,
+        noise_swells=tails.noise_scale is not None,
     )
 
 
@@ -126,29 +142,30 @@ def _leading_components(centred: Floats) -> Iterator[Floats]:
         yield directions.astype(np.float64) * sizes / np.sqrt(count)
 
 
-def _tails(z: Floats, sd: Floats) -> tuple[float | None, Floats | None, Floats, dict[int, float]]:
-    """From the components (component, draw): the joint degrees of freedom; each draw's joint scale, if the
-    noise follows it; the factor that gives each fitted component variance 1; and its own degrees of freedom.
-    """
-    if not len(z):
-        return None, None, np.ones(0), {}
-    joint, noise_scale, stretch, squares = None, None, np.ones(len(z)), z**2
-    log_sd = np.broadcast_to(np.log(sd).mean(axis=0, dtype=np.float64), z.shape[1])
-    follows = swell_together(squares[0], np.exp(2 * log_sd))
-    if follows or (len(z) > 1 and swell_together(squares[0], squares[1:].mean(axis=0))):
-        lengths = squares.sum(axis=0)
-        (degrees,), (variance,) = fit_student(lengths[None], len(z))
-        if np.isfinite(degrees):
-            joint, stretch = float(degrees), stretch * np.sqrt(variance)
-            # Only what the joint scale leaves unexplained may count toward a component's own tails.
-            squares = squares / (degrees - 2 + lengths / variance) * (degrees - 2 + len(z)) / variance
-            if follows:
-                usual = (np.log((degrees - 2) / 2) - digamma(degrees / 2)) / 2
-                noise_scale = np.exp(log_sd - log_sd.mean() + usual)
+def _tails(z: Floats, sd: Floats) -> _Tails:
+    """From the components (component, draw), whose sample covariance is the identity."""
+    size, joint, noise_scale, mixing = len(z), None, None, np.eye(len(z))
+    squares, log_sd = z**2, np.broadcast_to(np.log(sd).mean(axis=0, dtype=np.float64), z.shape[1])
+    follows = size > 0 and swell_together(squares[0], np.exp(2 * log_sd))
+    if follows or (size > 1 and swell_together(squares[0], squares[1:].mean(axis=0))):
+        (degrees,), _ = fit_student(squares.sum(axis=0)[None], size)
+        joint = float(degrees) if np.isfinite(degrees) else None
+    if joint:
+        # A few wild draws decide a sample covariance, so the Student-t's own is fitted in its place.
+        for _ in range(_COVARIANCE_STEPS):
+            weights = student_weights(joint, squares.sum(axis=0), size)
+            covariance = (z * weights) @ z.T / weights.sum() * joint / (joint - 2)
+            mixing = np.linalg.cholesky(covariance)
+            squares = (np.linalg.inv(mixing) @ z) ** 2
+        # Only what the joint scale leaves unexplained may count toward a component's own tails.
+        squares *= student_weights(joint, squares.sum(axis=0), size)
+        if follows:
+            usual = (np.log((joint - 2) / 2) - digamma(joint / 2)) / 2
+            noise_scale = np.exp(log_sd - log_sd.mean() + usual)
     own_degrees, variances = fit_student(squares[:_TAIL_COMPONENTS])
     heavy = np.flatnonzero(np.isfinite(own_degrees))
-    stretch[heavy] *= np.sqrt(variances[heavy])
-    return joint, noise_scale, stretch, {int(index): float(own_degrees[index]) for index in heavy}
+    mixing[:, heavy] *= np.sqrt(variances[heavy])
+    return _Tails({int(index): float(own_degrees[index]) for index in heavy}, joint, noise_scale, mixing)
 
 
 def _noise_levels(sd: Floats) -> Floats:

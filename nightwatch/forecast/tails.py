@@ -51,3 +51,8 @@ def student_scales(
 ) -> Floats:
     """The scale that stretched a Normal vector into a Student-t of variance 1, given its `squares`."""
     return np.asarray(np.sqrt((degrees - 2 + squares) / rng.chisquare(degrees + dimension, squares.shape)))
+
+
+def student_weights(degrees: float, squares: Floats, dimension: int) -> Floats:
+    """How much each vector counts toward the covariance of a Student-t of variance 1: the longest, least."""
+    return np.asarray((degrees + dimension) / (degrees - 2 + squares))

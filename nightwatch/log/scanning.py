@@ -94,6 +94,7 @@ def scan(text: str, names: Names) -> Scan:
         ):
             pass
         elif isinstance(token, Place | Person):
+            _check_not_two_races(written, names)
             found.tokens.append(replace(token, text=written))
         elif token is not None:
             found.tokens.append(token)
@@ -165,6 +166,16 @@ def _is_own_key(written: str, token: Token | None, after: Sequence[str], found: 
     raise NightwatchError(
         f"is '{written}' the race {race.key}? If so write 'race {written}'; if not, leave it out"
     )
+
+
+def _check_not_two_races(written: str, names: Names) -> None:
+    """'ak al' could be Alaska at large or Alaska and Alabama, and 'north east' one ward or two."""
+    for gap in re.finditer(r"[\s,]+", written):
+        first, second = written[: gap.start()], written[gap.end() :]
+        if names.is_key(split_words(first)) and names.is_key(split_words(second)):
+            raise NightwatchError(
+                f"is '{written}' one race or two? Write '{first}-{second}', or '{first} and {second}'"
+            )
 
 
 def _marks_share_in(words: Sequence[str], pieces: Sequence[re.Match[str]]) -> bool:

@@ -209,6 +209,7 @@ def share_sheet(moment: Moment, body: str, shares: dict[str, StateShare]) -> She
             change_in_points(share.eve, share.now),
         ]
 
+    title, d = moment.election.body(body).title, moment.election.sides.d
     columns = [
         Column("state", max(map(len, ["state", *shares]))),
         _chance("eve"),

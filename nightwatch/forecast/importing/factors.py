@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import svdvals
 
 from nightwatch.forecast.draws import Floats
-from nightwatch.forecast.tails import fit_student, student_scales, swell_together
+from nightwatch.forecast.tails import fit_student, student_scales, student_weights, swell_together
 
 MAX_FACTORS = 200
 # This share of a race's variance as own noise keeps the fit finite where one race is a sum of others.
@@ -18,36 +18,55 @@ _TAIL_DRAWS = 5000
 _OWN_TAIL_EVIDENCE = 6.0
 
 
-def separate(margins: Floats, rng: np.random.Generator) -> tuple[Floats, Floats, int]:
-    """mu and sd, each (race, draw) like `margins`, and the number of factors.
+class _Model:
+    """Factors fitted to margins (race, draw), each draw counting by its weight.
 
-    Each draw's factors are sampled given that draw, so they keep whatever shape the forecast gave them.
+    lengths: (draw,) each draw's squared distance from the mean, which averages one for each race.
     """
-    mean = margins.mean(axis=1, keepdims=True, dtype=np.float64).astype(np.float32)
-    spread = margins.std(axis=1, keepdims=True, dtype=np.float64).astype(np.float32)
-    standard = (margins - mean) / spread
-    loadings, noise = _fit_factors(standard, rng)
-    weighted = loadings.T / noise
-    doubt = np.linalg.inv(np.eye(len(weighted)) + weighted @ loadings)
-    pull = weighted.astype(np.float32) @ standard
-    expected, wobble = doubt @ pull, np.linalg.cholesky(doubt) @ rng.standard_normal(pull.shape)
-    sd = np.sqrt(noise).astype(np.float32)[:, None]
 
-    def shared_part(scale: Floats) -> Floats:
-        return loadings.astype(np.float32) @ (expected + scale * wobble).astype(np.float32)
+    def __init__(self, margins: Floats, weights: Floats, rng: np.random.Generator) -> None:
+        weights = weights.astype(np.float32)
+        self.mean = (margins @ weights / weights.sum())[:, None]
+        standard = margins - self.mean
+        self.spread = np.sqrt(np.einsum("rd,rd,d->r", standard, standard, weights) / len(weights))[:, None]
+        standard /= self.spread
+        loadings, noise = _fit_factors(standard * np.sqrt(weights), rng)
+        doubt = np.linalg.inv(np.eye(loadings.shape[1]) + loadings.T / noise @ loadings)
+        pull = (loadings.T / noise).astype(np.float32) @ standard
+        self._expected, self._wobble = (
+            doubt @ pull,
+            np.linalg.cholesky(doubt) @ rng.standard_normal(pull.shape),
+        )
+        alone = np.einsum("rd,rd,r->d", standard, standard, (1 / noise).astype(np.float32))
+        self.lengths = np.maximum(alone - (self._expected * pull).sum(axis=0), 0)
+        self.loadings = (self.spread * loadings).astype(np.float32)
+        self.sd = (self.spread * np.sqrt(noise)[:, None]).astype(np.float32)
 
-    scale = np.ones(margins.shape[1], dtype=np.float32)
-    own = ((standard - (shared := shared_part(scale))) / sd) ** 2
-    if len(own) > 1 and swell_together(own[::2].mean(axis=0), own[1::2].mean(axis=0)):
-        # As in a multivariate t, some draws miss by more everywhere.
-        lengths = np.maximum((1 / noise) @ standard**2 - (expected * pull).sum(axis=0), 0)
-        (degrees,), (variance,) = fit_student(lengths[None], len(own))
-        if np.isfinite(degrees):
-            scale = (np.sqrt(variance) * student_scales(degrees, lengths / variance, len(own), rng)).astype(
-                np.float32
-            )
-            own = ((standard - (shared := shared_part(scale))) / (sd * scale)) ** 2
-    return mean + spread * shared, spread * sd * scale * _own_scales(own, rng), len(weighted)
+    def mu(self, scale: Floats) -> Floats:
+        """Each draw's factors are sampled given that draw, and so keep the forecast's own shape."""
+        return np.asarray(
+            self.mean + self.loadings @ (self._expected + scale * self._wobble).astype(np.float32)
+        )
+
+
+def separate(margins: Floats, rng: np.random.Generator) -> tuple[Floats, Floats, int]:
+    """mu and sd, each (race, draw) like `margins`, and the number of factors."""
+    races, scale = len(margins), np.ones(margins.shape[1], dtype=np.float32)
+    model = _Model(margins, scale, rng)
+    own = ((margins - (mu := model.mu(scale))) / model.sd) ** 2
+    has_noise = races > 1 and model.lengths.mean() > races / 2
+    if has_noise and swell_together(own[::2].mean(axis=0), own[1::2].mean(axis=0)):
+        # As in a multivariate t, some draws miss by more everywhere. They must not pass for factors.
+        for refit in (True, True, False):
+            (degrees,), (variance,) = fit_student(model.lengths[None], races)
+            if not np.isfinite(degrees):
+                break
+            if refit:
+                model = _Model(margins, student_weights(degrees, model.lengths / variance, races), rng)
+            else:
+                scale *= np.sqrt(variance) * student_scales(degrees, model.lengths / variance, races, rng)
+        own = ((margins - (mu := model.mu(scale))) / (model.sd * scale)) ** 2
+    return mu, model.sd * scale * _own_scales(own, rng), model.loadings.shape[1]
 
 
 def _own_scales(squares: Floats, rng: np.random.Generator) -> Floats:

@@ -19,8 +19,10 @@ _SCALES: dict[Scale, tuple[float, float]] = {
     "percent": (50, 2),
     "fraction": (0, 100),
 }
-_CHOICES = "--scale margin (a lead of 4 points is 4), fraction (0.04), "
+_CHOICES = (
+    "--scale margin (a lead of 4 points is 4), fraction (0.04), "
     "share (0.52 of the two-party vote) or percent (52)"
+)
 # Normal and Student-t simulations stray past the ends of a scale, so it is judged without their extremes.
 _STRAYS = 0.01
 _WIDEST_TYPICAL, _WIDEST = 110, 200
