@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from rapidfuzz import fuzz, process
 
 from nightwatch.election import cells
-from nightwatch.election.names import STATE_NAMES, Candidate, Names, split_words, state_and_seat
+from nightwatch.election.names import STATE_NAMES, Candidate, Names, split_words
 from nightwatch.election.races import Race
 from nightwatch.errors import NightwatchError
 from nightwatch.log.events import Status, Winner
@@ -85,7 +85,7 @@ def scan(text: str, names: Names) -> Scan:
             found.reporters.append(text[pieces[at].end() : pieces[at + length - 1].end()].strip())
         elif length == 1 and words[at] in OUTLETS:
             found.reporters.append(OUTLETS[words[at]])
-        elif _is_missing_race(words[at:], length, token):
+        elif _is_missing_race(words[at:], length, token, names):
             raise names.unknown_race(text[pieces[at].start() : pieces[at + length].end()])
         elif (
             length == 1
@@ -190,15 +190,16 @@ def _is_seat(word: str) -> bool:
     return word.isdigit() or word in ("s", "sen", "senate", "al", "gov", "governor")
 
 
-def _is_missing_race(words: Sequence[str], length: int, token: Token | None) -> bool:
+def _is_missing_race(words: Sequence[str], length: int, token: Token | None, names: Names) -> bool:
     """A state followed by a seat that it does not have: 'pa 99', 'ca senate'."""
     if not isinstance(token, Place) or len(words) <= length or not _is_seat(words[length]):
         return False
     state = token.races[0].state
-    # Where the state is itself a race, numbers after it are its count.
-    is_whole = len(token.races) == 1 and not state_and_seat(split_words(token.races[0].key))[1]
-    if is_whole and all(word[:1].isdigit() for word in words[length : length + 2]) and words[length + 1 :]:
-        return False
+    if names.is_key(split_words(token.text)):
+        # The state is itself a race, so what follows may be its count, or Alabama.
+        is_count = sum(word[:1].isdigit() for word in words[length : length + 2]) == 2
+        if is_count or names.is_key((words[length],)):
+            return False
     return token.text in (state.lower(), cells.simplify(STATE_NAMES.get(state, "")))
 
 
