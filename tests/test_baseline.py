@@ -134,6 +134,7 @@ def test_a_pollster_is_known_under_its_usual_spellings():
     assert firm_key("Siena/NYT") == firm_key("The New York Times/Siena College") != firm_key("Siena")
     assert firm_key("PPP") == firm_key("Public Policy Polling") != firm_key("Public Opinion Strategies")
     assert firm_key("Research Co.") != firm_key("Research & Polling")
+    assert firm_key("Victory Research") != firm_key("Victory Insights")
 
 
 def test_the_trees_learn_what_the_estimates_missed_and_are_judged_on_races_held_out():

@@ -68,7 +68,8 @@ def test_certified_results_give_the_real_winners_even_after_a_later_round():
     night = nightwatch.simulate(frozen, certified=True)
     house = [event.winner for event in night.events if frozen.election.race(event.race).body == "house"]
     assert house.count("D") == 235 and night.world.shared == {"national": 8.78}
-    runoff, call = [event for event in night.events if event.race == "ME-02"][-2:]
+    *_, count, runoff, call = (event for event in night.events if event.race == "ME-02")
+    assert max(count.count.shares) < 50
     assert (runoff.status, call.winner, call.has_count) == (Status.RUNOFF, "D", False)
     assert nightwatch.simulate(frozen, results=BUILT_IN / "results.csv").as_csv() == night.as_csv()
 

@@ -27,11 +27,13 @@ _RAW_COLUMNS = [
 ]
 _FILLER = re.compile(
     r"\b(the|of|and|u|university|college|school|law|center|institute|survey|research|polling|polls?|reports"
-    r"|group|associates|partners|strategy|strategies|analytics|insights|news|inc|llc|co)\b"
+    r"|group|associates|partners|strategy|strategies|analytics|news|inc|llc|co)\b"
 )
-_INITIALS = {
+_ALSO_KNOWN = {
     "ppp": "public policy",
     "nyt": "new york times",
+    "tipp insights": "tipp",
+    "harris insights": "harris",
     "pos": "public opinion",
     "gqr": "greenberg quinlan rosner",
 }
@@ -41,7 +43,7 @@ def firm_key(name: str) -> str:
     """One key for a pollster's spellings, such as 'Siena/NYT' and 'The New York Times/Siena College'."""
     partners = (cells.simplify(part) for part in re.sub(r"\(.*?\)", "", name).split("/"))
     cores = (" ".join(_FILLER.sub("", partner).split()) or partner for partner in partners)
-    return "/".join(sorted(_INITIALS.get(core, core) for core in cores))
+    return "/".join(sorted(_ALSO_KNOWN.get(core, core) for core in cores))
 
 
 def from_tables(tables: Tables, cycle: int) -> tuple[pd.DataFrame, list[str]]:

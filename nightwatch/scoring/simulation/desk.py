@@ -20,6 +20,7 @@ _ROUT, _READING_SD = 35.0, 8.0
 _SURE_SDS, _RECOUNT = 2.5, 0.3
 _COUNTS_AT = (50, 80, 95, 99)
 _LISTED_FROM, _LISTED_WITHIN, _LISTED_SHARE = 90, 4.0, 0.6
+_FIRST_ROUND_OTHERS = 12.0
 _RECOUNT_HOURS, _LATER_ROUND_HOURS = 24 * 14, 24 * 3
 
 
@@ -44,8 +45,10 @@ def night_of(
     return in_time_order(sorted(events, key=lambda event: place[event.race]))
 
 
-def count_of(margin: float, pct_in: float) -> Count:
-    return Count(round(50 + margin / 2, 2), round(50 - margin / 2, 2), pct_in)
+def count_of(margin: float, pct_in: float, others: float = 0) -> Count:
+    """`others` is the percentage that goes to neither side."""
+    scale = 1 - others / 100
+    return Count(round(scale * (50 + margin / 2), 2), round(scale * (50 - margin / 2), 2), pct_in)
 
 
 def _reports(
@@ -70,8 +73,10 @@ def _reports(
     listed = int(np.searchsorted(pct_in, _LISTED_FROM))
     if listed < last and abs(counted[listed]) < _LISTED_WITHIN and rng.random() < _LISTED_SHARE:
         steps[listed] = Status.TOO_CLOSE
+    # A later round is held only where nobody has a majority.
+    others = _FIRST_ROUND_OTHERS * overturned
     for step in sorted(step for step in steps if step < last):
-        yield HOURS[step], steps[step], count_of(float(counted[step]), float(pct_in[step]))
+        yield HOURS[step], steps[step], count_of(float(counted[step]), float(pct_in[step]), others)
     count = count_of(float(counted[called]), float(pct_in[called]))
     if overturned:
         yield HOURS[last], Status.RUNOFF, Count()
