@@ -13,6 +13,7 @@ from scipy import stats
 import nightwatch
 from nightwatch import Night, NightwatchError
 from nightwatch.election.columns import BUILT_IN
+from nightwatch.election.races import Sides
 from nightwatch.log.events import Status
 from nightwatch.scoring.simulation import drawn_world
 from tests.conftest import FROZEN
@@ -72,6 +73,13 @@ def test_certified_results_give_the_real_winners_even_after_a_later_round():
     assert max(count.count.shares) < 50
     assert (runoff.status, call.winner, call.has_count) == (Status.RUNOFF, "D", False)
     assert nightwatch.simulate(frozen, results=BUILT_IN / "results.csv").as_csv() == night.as_csv()
+
+
+def test_the_file_reads_back_where_r_could_be_either_side(small):
+    frozen = replace(small, election=replace(small.election, sides=Sides("R", "L", "Reform", "Labour")))
+    calls = nightwatch.simulate(frozen, "night.csv", calls_only=True).events
+    with Night(frozen) as night:
+        assert [event.winner for event in night.ingest("night.csv").events] == [one.winner for one in calls]
 
 
 def test_a_race_without_a_winner_is_never_called(small):

@@ -16,6 +16,7 @@ from nightwatch.files import check_writable, replacing
 from nightwatch.forecast.frozen import Frozen
 from nightwatch.log.csv_format import write_csv
 from nightwatch.log.events import Count, Event
+from nightwatch.log.identity import digest
 from nightwatch.scoring.results import Results, read_results, results_in
 from nightwatch.scoring.simulation.counting import Counting
 from nightwatch.scoring.simulation.desk import night_of
@@ -35,8 +36,8 @@ class Rehearsal:
     uncalled: Sequence[str]
 
     def as_csv(self) -> str:
-        # Without ids, one seed always writes the same file, and reading it twice adds nothing.
-        return write_csv(replace(event, id="") for event in self.events)
+        # Ids that follow from the reports make one seed write one file, which adds nothing if read twice.
+        return write_csv(replace(event, id=f"s{digest(replace(event, id=''))}") for event in self.events)
 
 
 def simulate(
