@@ -166,14 +166,21 @@ def kill_writers(frozen):
     night.logbook.understand("pa7 d")
     for round_ in range(KILLS):
         night.logbook.sync()
+        heard, tell = os.pipe()
         if (child := os.fork()) == 0:
             for number in range(10_000):
                 (event,) = night.add(f"pa{1 + number % 17} too early by k{round_}n{number}").events
                 os.write(1, f"{event.reported_by}\n".encode())
+                os.write(tell, b".")
             os._exit(1)
+        os.close(tell)
+        # On a busy machine, a writer could otherwise be killed every time before its first entry.
+        if round_ % 3 == 0:
+            os.read(heard, 1)
         time.sleep(rng.uniform(0.005, 0.05))
         os.kill(child, signal.SIGKILL)
         os.waitpid(child, 0)
+        os.close(heard)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs fork and SIGKILL")
