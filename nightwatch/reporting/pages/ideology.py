@@ -76,7 +76,7 @@ def _strip_figure(answer: Ideology, marked: str) -> Figure:
                 s=16,
                 alpha=0.6,
                 edgecolors=colour,
-                facecolors=["none" if one.provisional else colour for one in own],
+                facecolors=["white" if one.provisional else colour for one in own],
             )
             if (mean := answer.means[name]) is not None:
                 axes.plot([mean, mean], [at - 0.38, at + 0.38], color=INK, linewidth=2.5)

@@ -114,7 +114,10 @@ def _multiverse(answer: Ideology) -> list[Block]:
             multiverse_words(answer),
             _contrasts("Every specification", answer.multiverse, answer.side),
         ]
-    return [*blocks, *(f"Not fitted: {name} ({why})." for name, why in answer.not_fitted.items())]
+    for why in dict.fromkeys(answer.not_fitted.values()):
+        names = [name for name, reason in answer.not_fitted.items() if reason == why]
+        blocks.append(f"Not fitted ({why}): {'; '.join(names)}.")
+    return blocks
 
 
 def _contrasts(heading: str, contrasts: Sequence[Contrast], side: Side) -> Rows:
@@ -146,9 +149,10 @@ def _relabelling(answer: Ideology) -> list[Block]:
         "no difference.",
         sheet("The difference in means", ["how many", "real errors", "no effect, simulated"], rows),
         *([_contrasts("Single picks, through the full model", fits, answer.side)] if fits else []),
-        f"With no effect and only the dated labels, the difference in means has an sd of {worlds.sd:.1f}. It "
-        f"reaches {LEAD:g} points, either way, in {chance_words(worlds.gap)} of the worlds, "
-        f"and the size of the real one in {chance_words(worlds.as_large)}.",
+        f"With no effect and only the dated labels, the difference in means averages {signed(worlds.mean)}, "
+        f"from the buckets' other differences, with an sd of {worlds.sd:.1f}. It reaches {LEAD:g} points, "
+        f"either way, in {chance_words(worlds.gap)} of the worlds, and the size of the real one in "
+        f"{chance_words(worlds.as_large)}.",
     ]
 
 

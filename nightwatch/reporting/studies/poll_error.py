@@ -104,8 +104,9 @@ def _fit(answer: PollError) -> list[Block]:
             ["", "error"],
             [[name.title(), margin_range_words(level)] for name, level in answer.levels.items()],
         ),
-        f"The rest has a scale of: {scales}. Its variance in a race with one poll divides into {shares}, "
-        f"and its tails have {interval(answer.nu, 0, '')} degrees of freedom. Sampler: {answer.diagnostics}.",
+        f"The rest has a scale of: {scales}. Its variance in a race with one poll divides into about "
+        f"{shares}, and its tails have {interval(answer.nu, 0, '')} degrees of freedom. "
+        f"Sampler: {answer.diagnostics}.",
         *([f"Unknown or the same in every race, and so not fitted: {'; '.join(unused)}."] if unused else []),
     ]
 

@@ -38,10 +38,12 @@ class Relabelled:
 class NoEffect:
     """The difference in means, by the dated labels, in worlds simulated with both camps' effects at 0.
 
+    mean: not 0 where the buckets differ in their covariates, whose effects are kept.
     gap, as_large: the shares of worlds with a gap of `LEAD` points or more, and of the real gap or more.
     """
 
     worlds: int
+    mean: float
     sd: float
     gap: float
     as_large: float
@@ -60,7 +62,11 @@ def relabelling(
         curve.append(Relabelled(share, count, triple(found), triple(invented), _at_least(invented, LEAD)))
     dated, observed = _differences(buckets, worlds, 0, rng), curve[0].difference_in_means[1]
     return curve, NoEffect(
-        WORLDS, float(dated.std()), curve[0].no_effect_gap, _at_least(dated, abs(observed))
+        WORLDS,
+        float(dated.mean()),
+        float(dated.std()),
+        curve[0].no_effect_gap,
+        _at_least(dated, abs(observed)),
     )
 
 

@@ -63,7 +63,7 @@ class Design:
         return signed
 
     def office(self, races: pd.DataFrame) -> NDArray[np.intp]:
-        return pd.Index(self.offices).get_indexer(pd.Index(races["office"])).astype(np.intp)
+        return np.array([self.offices.index(office) for office in races["office"]], np.intp)
 
 
 def state_codes(races: pd.DataFrame) -> NDArray[np.intp]:
