@@ -130,7 +130,9 @@ def test_alerts_have_kinds_the_most_urgent_first(town):
 @pytest.mark.usefixtures("cold_worker")
 async def test_every_screen_follows_the_election(town):
     async with live(town) as desk:
-        assert all(title in desk.words for title in ("Legislati", "Council", "School Board", "Mayoralty"))
+        assert all(
+            title in desk.words for title in ("Legislative Assembly", "Council", "School Board", "Mayoralty")
+        )
         await desk.press("ctrl+s")
         assert "School Board" in desk.screen.splitlines()[2]
         await desk.press("f3", " ", "!")

@@ -159,6 +159,14 @@ def test_no_file_is_replaced_unasked():
         nightwatch.import_draws(MARGINS, races, races, force=True)
 
 
+def test_two_races_among_hundreds_keep_a_link_of_their_own():
+    margins = simulated_margins(3000, 300)
+    margins[:, [150, 170]] += np.random.default_rng(1).normal(0, 2.5, (3000, 1))
+    draws = imported(margins, ward_keys(300)).draws
+    kept, given = np.cov(draws.mu[[150, 170]])[0, 1], np.cov(margins[:, [150, 170]].T)[0, 1]
+    assert kept == approx(given, abs=1.5) and given > 17
+
+
 def test_an_electoral_college_with_districts_a_tie_and_a_race_of_no_body():
     keys = ["ME", "ME-1", "ME-2", "IN", "DC", "IN-GOV"]
     margins = simulated_margins(4000, 6, spread=2)

@@ -1,5 +1,6 @@
 """Answers laid out as rows of text, the same for the command line and the terminal UI."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -158,13 +159,17 @@ def stake_sheet(moment: Moment, stakes: Stakes) -> Sheet[Stake]:
 
     d, r = moment.election.sides.d, moment.election.sides.r
     lines = [f"{d} control and {d} seats if each open race goes to {d} or to {r}{_if_rough(moment)}"]
+    in_full, points = len(moment.election.bodies) <= _BODIES_IN_FULL, {}
     for body in moment.election.bodies:
-        likeliest = list(stakes.tipping_points[body.name].items())[:_TIPPING_POINTS]
-        if likeliest:
-            lines.append(
-                f"{body.title} tipping point: "
-                + ", ".join(f"{race} {chance_words(chance)}" for race, chance in likeliest)
-            )
+        if likeliest := list(stakes.tipping_points[body.name].items())[: _TIPPING_POINTS if in_full else 1]:
+            points[body] = ", ".join(f"{race} {chance_words(chance)}" for race, chance in likeliest)
+    if in_full:
+        lines += [f"{body.title} tipping point: {races}" for body, races in points.items()]
+    elif points:
+        lines.append(
+            "Tipping points: "
+            + ", ".join(f"{race} ({_short_titles(moment)[body]})" for body, race in points.items())
+        )
     columns = [
         _race_column(moment),
         _chance(f"{d} now"),
@@ -254,7 +259,14 @@ def _scenario_sheet(moment: Moment, title: str, cases: Sequence[tuple[str, Scena
         return [name, *bodies, f"{scenario.ess:,.0f}"]
 
     rows = [cells(case) for case in cases]
-    headers = ["", *(body.title + f": {d}, seats" * in_full for body in moment.election.bodies), "ESS"]
+    headers = [
+        "",
+        *(
+            f"{body.title}: {d}, seats" if in_full else _short_titles(moment)[body]
+            for body in moment.election.bodies
+        ),
+        "ESS",
+    ]
     columns = [
         Column(header, max(len(header), *(len(row[at]) for row in rows)), at > 0)
         for at, header in enumerate(headers)
@@ -268,6 +280,12 @@ def _race_column(moment: Moment) -> Column:
 
 def _body_column(moment: Moment) -> Column:
     return Column("body", max(4, *(len(body.title) for body in moment.election.bodies)))
+
+
+def _short_titles(moment: Moment) -> dict[Body, str]:
+    """Such as 'L. Assembly', unless two bodies would then look alike."""
+    short = {body: re.sub(r"(?<=\w)\w{2,}(?= )", ".", body.title) for body in moment.election.bodies}
+    return short if len(set(short.values())) == len(short) else {body: body.title for body in short}
 
 
 def _names_column(moment: Moment) -> Column:

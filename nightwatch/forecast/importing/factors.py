@@ -4,8 +4,11 @@ import warnings
 
 import numpy as np
 from scipy.linalg import svdvals
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 
 from nightwatch.forecast.draws import Floats
+from nightwatch.forecast.prior import MAX_COMPONENTS
 from nightwatch.forecast.tails import fit_student, student_scales, student_weights, swell_together
 
 MAX_FACTORS = 200
@@ -13,6 +16,7 @@ MAX_FACTORS = 200
 _LEAST_NOISE = 1e-3
 _FEW_RACES = 1200
 _ROUNDS, _STEPS = 5, 25
+_LARGEST_GROUP, _LEAST_LINK = 100, 0.04
 _TAIL_DRAWS = 5000
 # Mistaking one race's Normal noise for a Student-t of 15 degrees costs nothing, so little evidence is asked.
 _OWN_TAIL_EVIDENCE = 6.0
@@ -85,7 +89,7 @@ def _fit_factors(standard: Floats, rng: np.random.Generator) -> tuple[Floats, Fl
     from sklearn.decomposition import FactorAnalysis
     from sklearn.exceptions import ConvergenceWarning
 
-    races = len(standard)
+    races, count = standard.shape
     rows, noise = _stand_in(standard)
     factors, seed = 0, int(rng.integers(2**31))
     for _ in range(_ROUNDS):
@@ -108,7 +112,35 @@ def _fit_factors(standard: Floats, rng: np.random.Generator) -> tuple[Floats, Fl
             warnings.simplefilter("ignore", ConvergenceWarning)
             loadings = model.fit(rows).components_.T.astype(np.float64)
         noise = np.maximum(1 - (loadings**2).sum(axis=1), _LEAST_NOISE)
-    return loadings, noise
+    loadings = np.hstack(
+        [loadings, _small_groups(rows, loadings, noise, count)[:, : MAX_COMPONENTS - factors]]
+    )
+    return loadings, np.maximum(1 - (loadings**2).sum(axis=1), _LEAST_NOISE)
+
+
+def _small_groups(rows: Floats, loadings: Floats, noise: Floats, count: int) -> Floats:
+    """Loadings (race, group), strongest first, for the few races that still move together.
+
+    A state's two races can be plainly correlated, and yet their eigenvalue be lost among hundreds of others.
+    """
+    races, sd = len(noise), np.sqrt(noise)
+    left = (rows.T @ rows / len(rows) - loadings @ loadings.T) / np.outer(sd, sd)
+    np.fill_diagonal(left, 0)
+    beyond_chance = (2 * np.sqrt(np.log(races)) + 1.5) / np.sqrt(count)
+    # Where next to no noise is left, its correlations are mere rounding.
+    linked = (np.abs(left) > max(beyond_chance, _LEAST_LINK)) & (
+        np.outer(sd, sd) * np.abs(left) > _LEAST_LINK
+    )
+    _, group_of = connected_components(csr_array(linked), directed=False)
+    sizes, found = np.bincount(group_of), []
+    for group in np.flatnonzero((sizes > 1) & (sizes <= _LARGEST_GROUP)):
+        members, column = np.flatnonzero(group_of == group), np.zeros(races)
+        values, vectors = np.linalg.eigh(left[np.ix_(members, members)])
+        # Exact where the group's correlations are equal.
+        shares = vectors[:, -1] * np.sqrt(values[-1] * len(members) / (len(members) - 1))
+        column[members] = sd[members] * shares.clip(-0.99, 0.99)
+        found.append(column)
+    return np.reshape(sorted(found, key=lambda column: -column @ column), (-1, races)).T
 
 
 def _stand_in(standard: Floats) -> tuple[Floats, Floats]:

@@ -8,11 +8,11 @@ from textual.widgets import Static
 
 from nightwatch.reporting.bulletin import bulletin
 from nightwatch.reporting.sheets import log_sheet
-from nightwatch.reporting.summary import seats_words, shared_words
+from nightwatch.reporting.summary import shared_words
 from nightwatch.update.insights.moment import Moment
 from nightwatch_tui.styling import MUTED, lines, text
 from nightwatch_tui.views.base import Scene, View
-from nightwatch_tui.widgets.body_panel import BodyPanel, control_heading
+from nightwatch_tui.widgets.body_panel import BodyPanel, body_line
 from nightwatch_tui.widgets.sheet_view import SheetView
 
 _LEAST_PANEL_WIDTH = 40
@@ -70,11 +70,8 @@ class Overview(View):
         for body, panel in zip(self._bodies, self._panels, strict=True):
             panel.display = body in in_turn[: self._room]
         others = in_turn[self._room :]
-        rows = [
-            control_heading(snapshot, body, self.app.size.width - 2)
-            + text(f" {snapshot.sides.d} seats {seats_words(snapshot.bodies[body].d_seats)}")
-            for body in others[: _MOST_LISTED - (len(others) > _MOST_LISTED)]
-        ]
+        listed = others[: _MOST_LISTED - (len(others) > _MOST_LISTED)]
+        rows = [body_line(snapshot, body, self.app.size.width - 2) for body in listed]
         if len(rows) < len(others):
             rows.append(text((f"and {len(others) - len(rows)} more bodies", MUTED)))
         self._shared.update(lines([*rows, *map(text, shared_words(snapshot, snapshot.sides))]), layout=layout)

@@ -13,9 +13,8 @@ from nightwatch.update.snapshot import Snapshot
 from nightwatch_tui import charts
 from nightwatch_tui.styling import MUTED, WARNING, D, R, lines, text
 
-_TEXT_ROWS = 5
+_TEXT_ROWS = 4
 _ROOMY, _WIDE = 16, 45
-_LEAST_TITLE = 8
 
 
 class BodyPanel(Widget):
@@ -35,7 +34,6 @@ class BodyPanel(Widget):
         moment, points, rows = self._shown
         now, eve = moment.snapshot.bodies[self._body], moment.board.eve.bodies[self._body]
         roomy = height >= _ROOMY
-        chart_rows = max(height - _TEXT_ROWS - 3 * roomy, 2)
         sides = moment.election.sides
         d_called, r_called = now.called["D"], now.called["R"]
         seats = _fitted(
@@ -45,16 +43,22 @@ class BodyPanel(Widget):
             f" called {d_called}{sides.d} {r_called}{sides.r}",
             f" called {d_called}\u2013{r_called}",
         )
-        was = control_words(eve)
-        heading = _fitted(
-            width,
-            control_heading(moment.snapshot, self._body, width),
-            f"{charts.EVE_MARK} eve {sides.d} {was}",
-            f"{charts.EVE_MARK} {was}",
+        title, chances = (
+            text((f"{now.body.title} ", "bold")),
+            _chances(moment.snapshot, self._body, width),
         )
+        on_eve = (
+            f"{charts.EVE_MARK} eve {sides.d} {control_words(eve)}",
+            f"{charts.EVE_MARK} {control_words(eve)}",
+        )
+        if title.cell_length + chances.cell_length <= width + 1:
+            heading = [_fitted(width, title + chances, *on_eve)]
+        else:
+            heading = [_fitted(width, title, *on_eve), chances]
+        chart_rows = max(height - _TEXT_ROWS - len(heading) - 3 * roomy, 2)
         return lines(
             [
-                heading,
+                *heading,
                 charts.gauge(now, eve, width),
                 *[Content()] * roomy,
                 seats,
@@ -65,22 +69,26 @@ class BodyPanel(Widget):
         )
 
 
-def control_heading(snapshot: Snapshot, body: str, width: int) -> Content:
-    """A body's name and chances. The name gives way first, since half a number would be a wrong number."""
+def body_line(snapshot: Snapshot, body: str, width: int) -> Content:
+    """A body that has no room for a panel."""
+    now = snapshot.bodies[body]
+    title, seats = text((f"{now.body.title} ", "bold")), f" {snapshot.sides.d} seats"
+    start = title + _chances(snapshot, body, width - title.cell_length)
+    return _fitted(width, start, f"{seats} {seats_words(now.d_seats)}", f"{seats} {now.d_seats[1]}")
+
+
+def _chances(snapshot: Snapshot, body: str, width: int) -> Content:
+    """As many of a body's chances as fit whole, since half a number would be a wrong number."""
     now, sides = snapshot.bodies[body], snapshot.sides
-    parts = [
+    chances = [
         text((f"{sides.d} {control_words(now)} ", f"bold {D}")),
-        text(("ROUGH " * snapshot.rough, WARNING)),
-    ]
-    for more in (
         text((f"{sides.r} {control_words(now, 'R')} ", f"bold {R}")),
         text(f"neither {control_words(now, 'neither')} " * (now.p_neither >= 0.005)),
-    ):
-        if sum(part.cell_length for part in (*parts, more)) + min(len(now.body.title), _LEAST_TITLE) <= width:
-            parts.insert(-1, more)
-    chances = text().join(parts)
-    title = text((now.body.title, "bold")).truncate(max(width - chances.cell_length, 1), ellipsis=True)
-    return title + " " + chances
+    ]
+    rough = text(("ROUGH " * snapshot.rough, WARNING))
+    while chances and sum(part.cell_length for part in (*chances, rough)) > width + 1:
+        chances.pop()
+    return text().join([*chances, rough])
 
 
 def _fitted(width: int, start: Content, *endings: str) -> Content:
