@@ -171,7 +171,7 @@ def test_an_electoral_college_with_districts_a_tie_and_a_race_of_no_body():
     keys = ["ME", "ME-1", "ME-2", "IN", "DC", "IN-GOV"]
     margins = simulated_margins(4000, 6, spread=2)
     margins[:, 0], margins[:, 4] = margins[:, 1:3].mean(axis=1), 100
-    columns = {"body": ["Electoral College"] * 5 + [""], "seats": [2, 1, 1, 11, 3, 1]}
+    columns = {"body": ["Electoral College"] * 4 + ["electoral_college"] + [""], "seats": [2, 1, 1, 11, 3, 1]}
     draws = pd.DataFrame(margins, columns=keys).assign(national=margins[:, :4].mean(axis=1))
     frozen = imported(draws, keys, columns, held={"electoral_college": (10, 2)})
     assert frozen.election.bodies == (Body("electoral college", 10, 2, 16, 16),)

@@ -1,6 +1,7 @@
 """An election from a table of its races, and the few facts that the table lacks."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date, datetime
@@ -12,6 +13,7 @@ from nightwatch.election.names import Names, side_spellings, split_words, state_
 from nightwatch.election.races import D_AND_R, Body, Election, Race, Sides
 from nightwatch.election.reader import Row, column_has_days_first, read_rows
 from nightwatch.election.times import EASTERN, night_anchor, parse_clock, parse_date, parse_moment
+from nightwatch.election.words import plain
 from nightwatch.errors import NightwatchError
 from nightwatch.forecast.importing.limits import MAX_RACES, MAX_SEATS
 
@@ -33,14 +35,17 @@ def read_election(
         raise NightwatchError(f"{path} has {len(rows):,} races; it must have from 1 to {MAX_RACES:,}")
     day_first = column_has_days_first(rows, "closes", day)
     day = day or _first_day(rows, day_first)
-    election = Election(name, day or datetime.now(EASTERN).date(), (), (), sides)
+    election = Election(_tidy(name), day or datetime.now(EASTERN).date(), (), (), sides)
     names, races = Names(election), dict[tuple[str, ...], Race]()
+    bodies: dict[str, str] = {}
     for row in rows:
         race = _race(row, names)
         if (twin := races.get(split_words(race.key))) is not None:
             raise row.error(f"{race.key} is listed twice" + f", once as {twin.key}" * (twin.key != race.key))
         closes = row.optional("closes", partial(_closes, day=day, day_first=day_first))
-        races[split_words(race.key)] = replace(race, closes=closes)
+        # 'State House' and state_house are one body, known by its first spelling.
+        body = bodies.setdefault(cells.simplify(race.body), race.body)
+        races[split_words(race.key)] = replace(race, body=body, closes=closes)
     listed = _with_states(list(races.values()))
     return replace(election, races=tuple(listed), bodies=_bodies(path, listed, held, needs))
 
@@ -51,7 +56,7 @@ def read_sides(written: Sequence[str] | None) -> Sides:
         return D_AND_R
     if isinstance(written, str) or len(written) != 2:
         raise NightwatchError("name two sides, as in --sides Labor:Coalition")
-    matches = [re.fullmatch(r"(.*?) ?(?:\( ?(.*?) ?\))?", " ".join(text.split())) for text in written]
+    matches = [re.fullmatch(r"(.*?) ?(?:\( ?(.*?) ?\))?", _tidy(text)) for text in written]
     names, given = ([match[group] or "" for match in matches if match] for group in (1, 2))
     if (usual := [cells.SIDE_WORDS.get(cells.simplify(name)) for name in names]) == ["D", "R"]:
         return D_AND_R
@@ -75,8 +80,13 @@ def read_sides(written: Sequence[str] | None) -> Sides:
     return sides
 
 
-def body_key(text: str) -> str:
-    return " ".join(text.lower().split())
+def _tidy(text: str) -> str:
+    """One line that is safe to store and to show."""
+    return plain(" ".join(unicodedata.normalize("NFKC", text).split()))
+
+
+def _lower(text: str) -> str:
+    return _tidy(text).lower().strip(".,_ ")
 
 
 def _label(name: str) -> str:
@@ -87,25 +97,25 @@ def _label(name: str) -> str:
 
 
 def _race(row: Row, names: Names) -> Race:
-    key = " ".join(row.required("race", str).split())
+    key = row.required("race", _tidy)
     if not split_words(key) or re.search(r"[;?:]", key) or len(key) > _LONGEST_NAME:
         raise row.error(
             f"race: '{key}' cannot be typed; use up to {_LONGEST_NAME} letters and digits, with no ; : or ?"
         )
     seats, alone = row.optional("seats", cells.whole), row.optional("unopposed", names.side)
-    region = row.optional("state", str) or ""
+    region = row.optional("state", _tidy) or ""
     state, rest = state_and_seat(split_words(region))
     return Race(
         key,
         # A race with no seats still has a margin that speaks of the others.
-        body="" if seats == 0 else row.optional("body", body_key) or "",
+        body="" if seats == 0 else row.optional("body", _lower) or "",
         seats=seats or 1,
         state=state if state and not rest else region,
         ballot="contested" if alone is None else "d_only" if alone == "D" else "r_only",
-        d_name=row.optional("d_name", str) or "",
-        r_name=row.optional("r_name", str) or "",
+        d_name=row.optional("d_name", _tidy) or "",
+        r_name=row.optional("r_name", _tidy) or "",
         d_is_independent=bool(row.optional("d_is_independent", cells.flag)),
-        later_round=row.optional("later_round", str.lower) or "",
+        later_round=row.optional("later_round", _lower) or "",
     )
 
 

@@ -57,10 +57,12 @@ def numbered(frame: pd.DataFrame, places: Sequence[int]) -> pd.DataFrame:
 def read_table(table: Table, names: Names, variable: str) -> Simulations:
     if len(table.header) > limits.MAX_COLUMNS:
         raise NightwatchError(f"{table.source} is over the limit of {limits.MAX_COLUMNS:,} columns")
-    if (race := _race_column(table.header)) is not None:
+    names_races = any(key_for(label, names) in names.election.position for label in table.header)
+    if not names_races and (race := _race_column(table.header)) is not None:
         return _long(table, names, race, variable)
     places, notes = line_up(table.source, table.header, names)
-    frame = _load(table, list(places.values()), [], len(places), per_draw=1)
+    if (frame := table.load(list(places.values()), [], limits.most_draws(len(places)))) is None:
+        raise limits.too_many_draws(table.source, len(places))
     limits.check_draws(table.source, len(frame), len(places))
     values = np.array([_numbers(table, frame, place) for place in places.values()])
     return Simulations(table.source, list(places), values, notes=notes)
@@ -69,14 +71,6 @@ def read_table(table: Table, names: Names, variable: str) -> Simulations:
 def _race_column(header: Sequence[str]) -> int | None:
     labels = [simplify(label) for label in header]
     return next((labels.index(name) for name in _RACE_COLUMNS if name in labels), None)
-
-
-def _load(
-    table: Table, places: Sequence[int], text: Sequence[int], races: int, per_draw: int
-) -> pd.DataFrame:
-    if (frame := table.load(places, text, limits.most_draws(races) * per_draw)) is None:
-        raise limits.too_many_draws(table.source, races)
-    return frame
 
 
 def _long(table: Table, names: Names, race: int, variable: str) -> Simulations:
@@ -88,9 +82,11 @@ def _long(table: Table, names: Names, race: int, variable: str) -> Simulations:
             f"{table.source} has a column of races but none named draw; give it the columns draw, race and "
             "margin, or else a column for each race and a row for each draw"
         )
-    value, count = _value_column(table, [race, *ids], variable), len(names.election.races)
-    # One more row a draw leaves room for the national margin.
-    frame = _load(table, [*ids, race, value], [race], count, per_draw=count + 1)
+    value = _value_column(table, [race, *ids], variable)
+    if (frame := table.load([*ids, race, value], [race], limits.MAX_VALUES)) is None:
+        raise NightwatchError(
+            f"{table.source} is over the limit of {limits.MAX_VALUES:,} rows; keep fewer draws"
+        )
     for place in (*ids, race):
         if (blank := frame[place].isna()).any():
             raise table.error(blank.idxmax(), f"{table.header[place]} is blank")

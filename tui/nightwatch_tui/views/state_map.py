@@ -1,5 +1,7 @@
 """The tile map, of chances or of changes, one body at a time: by US state, or else by race."""
 
+from collections import Counter
+
 from textual.app import ComposeResult
 
 from nightwatch.reporting.state_grid import GRID
@@ -15,7 +17,7 @@ class StateMap(View):
 
     def __init__(self) -> None:
         super().__init__()
-        self._map, self._body, self._changes = TileMap(), -1, False
+        self._map, self._body, self._changes = TileMap(), 0, False
         self._moment: Moment | None = None
 
     def compose(self) -> ComposeResult:
@@ -36,7 +38,10 @@ class StateMap(View):
 
     def _draw(self) -> None:
         if moment := self._moment:
-            body = moment.election.bodies[self._body % len(moment.election.bodies)]
+            bodies, sizes = moment.election.bodies, Counter(race.body for race in moment.election.races)
+            # It opens on the last body that makes a map, which at a midterm is the Senate.
+            first = max((at for at, body in enumerate(bodies) if sizes[body.name] > 1), default=0)
+            body = bodies[(first + self._body) % len(bodies)]
             states = [race.state for race in moment.election.races if race.body == body.name and race.seats]
             on_grid = len(set(states)) > 1 and set(states) <= {state for row in GRID for state in row}
             if on_grid:
