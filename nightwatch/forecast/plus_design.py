@@ -64,10 +64,10 @@ def build_plus_design(tables: Tables, cycle: int, polls: Polls | None = None) ->
         cycle_gaps=np.diff(np.unique(both["cycle"])) / 2,
         race_bias=np.array([slope, _rms(race_means - slope * generic)]),
         flattening=_flattening(errors, past),
-        statewide=(now["office"] != "house").to_numpy(np.int64),
+        statewide=(now["office"] != "house").to_numpy().astype(np.int64),
         error=(errors["error"] - errors["cycle"].map(race_means)).to_numpy(float),
         error_polls=errors["polls"].to_numpy(float),
-        error_statewide=(errors["office"] != "house").to_numpy(np.int64),
+        error_statewide=(errors["office"] != "house").to_numpy().astype(np.int64),
         error_cycle_state=as_codes(errors["cycle"].astype(str) + errors["place"].str[:2]),
     )
 
