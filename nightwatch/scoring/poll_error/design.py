@@ -68,4 +68,4 @@ class Design:
 
 def state_codes(races: pd.DataFrame) -> NDArray[np.intp]:
     """(race,): a number for each state in each cycle."""
-    return races.groupby(["cycle", "state"]).ngroup().to_numpy(np.intp)
+    return np.asarray(races.groupby(["cycle", "state"]).ngroup(), np.intp)
