@@ -141,7 +141,7 @@ def test_damage_anywhere_is_refused():
 
 @pytest.mark.parametrize(
     ("attribute", "value", "cause"),
-    [("nightwatch_format", 2, "newer nightwatch"), ("model", "other", "checksum")],
+    [("nightwatch_format", 3, "newer nightwatch"), ("model", "other", "checksum")],
 )
 def test_a_newer_or_altered_file_is_refused(small, attribute, value, cause):
     Path("changed.nc").write_bytes(small.path.read_bytes().rpartition(b"nightwatch-sha256:")[0])

@@ -38,12 +38,10 @@ def test_kremps_published_answers_and_the_real_map(kremp):
             night.add(entry)
             found.append(night.snapshot())
         chances = [snapshot.bodies["electoral_college"].p_d for snapshot in found]
-        print("Kremp", chances)
         assert chances == approx([0.90, 0.93, 0.25, 0.22], abs=0.04)
         for state in sorted(kremp.election.position.keys() - {"NH", "PA", "OH"}):
             night.add(f"{state} {'d' if state in CLINTON.split() else 'r'}")
             found.append(night.snapshot())
-    print("least ESS", min(snapshot.ess for snapshot in found))
     assert len(found) == 51 and all(one.ess >= 500 and not (one.rough or one.held) for one in found)
     # The real 232, with Maine's second district and no faithless electors.
     assert found[-1].bodies["electoral_college"].d_seats == (233, 233, 233)
@@ -68,7 +66,6 @@ def test_the_2026_forecast_as_plain_margins_follows_the_native_one(frozen, repla
         gaps.append(np.mean([abs(ours.races[key] - native.races[key]) for key in in_doubt]))
         assert not ours.rough and not ours.held
         assert ours.bodies["senate"].p_d == approx(native.bodies["senate"].p_d, abs=0.03)
-    print("mean gap", np.mean(gaps), "in the worst row", max(gaps))
     assert max(gaps) < 0.02
 
 
