@@ -111,7 +111,7 @@ def test_partial_and_provisional_results_are_labelled_and_never_guessed(four, ru
     assert (house.d_seats, house.undecided, house.control, house.provisional) == ((1, 3), 2, None, True)
     assert (senate.control, senate.provisional) == ("R", False)
     code, output, _ = run("score", four.path, file)
-    assert code == 0 and output.startswith("PROVISIONAL: 2 of the 3 results")
+    assert code == 0 and output.splitlines()[2].startswith("PROVISIONAL: 2 of the 3 results")
     assert (
         "Scores (provisional)" in output and "No result for 1 race, left out of every score: TX-23" in output
     )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 import nightwatch
-from nightwatch.cli.options import Json
+from nightwatch.cli.options import Csv, ForcePage, Json
 
 if TYPE_CHECKING:
     from types import ModuleType
@@ -26,10 +26,8 @@ PostHoc = Annotated[
     bool, Parameter(help="Take labels dated on or after election day, and mark the output as post hoc.")
 ]
 Page = Annotated[Path | None, Parameter(alias="-o", help="Also write a page with figures (.html).")]
-Csv = Annotated[Path | None, Parameter(help="Also write the tables as CSV files in this directory.")]
 Draws = Annotated[int, Parameter(help="Draws in each of four chains of the main fit. Other fits take half.")]
 Seed = Annotated[int, Parameter(help="Seeds the sampler and the simulations.")]
-Force = Annotated[bool, Parameter(help="Let the page replace a file that nightwatch did not write.")]
 
 
 def poll_error(
@@ -41,7 +39,7 @@ def poll_error(
     csv: Csv = None,
     draws: Draws = 1000,
     seed: Seed = 0,
-    force: Force = False,
+    force: ForcePage = False,
     as_json: Json = False,
 ) -> None:
     """Model how far results fell from the polls, and set the latest cycle against its prediction."""
@@ -71,7 +69,7 @@ def ideology(
     csv: Csv = None,
     draws: Draws = 1000,
     seed: Seed = 0,
-    force: Force = False,
+    force: ForcePage = False,
     as_json: Json = False,
 ) -> None:
     """Test whether nominees on centre lists beat their polls by more than those on their party's wing."""

@@ -19,3 +19,5 @@ Rebind = Annotated[
     bool, Parameter(help="Move a log that was started on another frozen forecast to this one.")
 ]
 Snapshots = Annotated[Path, Parameter(help="The directory in which snapshots are saved.")]
+Csv = Annotated[Path | None, Parameter(help="Also write the tables as CSV files in this directory.")]
+ForcePage = Annotated[bool, Parameter(help="Let the page replace a file that nightwatch did not write.")]

@@ -9,6 +9,7 @@ from nightwatch.election.races import Side
 from nightwatch.errors import NightwatchError
 
 _DECIMAL = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?")
+_NEEDS_GUARD = re.compile(r"'*[=+\-@]")
 _GROUPED = re.compile(r"(?P<whole>[1-9]\d{0,2}(?P<mark>[,.' ])\d{3}((?P=mark)\d{3})*)(?P<rest>[.,]\d{1,2})?")
 
 SIDE_WORDS: dict[str, Side] = {
@@ -22,6 +23,15 @@ def simplify(text: str) -> str:
     """Lower-case words with single spaces, free of accents and punctuation."""
     letters = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     return " ".join(re.findall(r"[^\W_]+", letters.casefold()))
+
+
+def guarded(text: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running a cell as a formula."""
+    return f"'{text}" if _NEEDS_GUARD.match(text) else text
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and _NEEDS_GUARD.match(text) else text
 
 
 def decimal(text: str) -> float:

@@ -8,9 +8,9 @@ from typing import Any
 
 import pandas as pd
 
-from nightwatch.election import cells, reader, workbook
+from nightwatch.election import cells
 from nightwatch.election.columns import CYCLE, RACE, Column, read_table
-from nightwatch.election.reader import read_rows
+from nightwatch.election.reader import other_headers, read_rows
 from nightwatch.election.tables import Tables
 from nightwatch.election.times import parse_date
 from nightwatch.errors import NightwatchError
@@ -134,7 +134,7 @@ def _further_columns(path: Path) -> tuple[list[str], list[str]]:
     ours = [column.name for column in _NOMINEES]
     # This reading refuses a misspelt column of ours, which the next would take for the user's.
     read_rows(path, _KEY, ours)
-    added = [name for name in _other_headers(path, _KEY, [*ours, "where"]) if cells.simplify(name)]
+    added = [name for name in other_headers(path, _KEY, [*ours, "where"]) if cells.simplify(name)]
     rows = read_rows(path, _KEY, [*ours, *added])
     spending = [name for name in added if _holds_dollars(name, [row.optional(name, str) for row in rows])]
     return spending, [name for name in added if name not in spending]
@@ -148,10 +148,3 @@ def _holds_dollars(name: str, texts: Sequence[str | None]) -> bool:
             amounts.append(cells.amount(text))
     named_otherwise = _NOT_MONEY & set(cells.simplify(name).split())
     return not named_otherwise and 2 * len(amounts) > len(filled) and max(amounts) >= SPENDING_FLOOR
-
-
-def _other_headers(path: Path, required: Sequence[str], known: Sequence[str]) -> list[str]:
-    spellings = {reader._squash(name): name for name in known}
-    readings = reader._sheets(path) if path.suffix.lower() in workbook.SUFFIXES else reader._delimited(path)
-    header, _ = next(iter(reader._with_header(path, readings, required, spellings).values()))
-    return [cell for cell in header if reader._column(cell, spellings) is None]

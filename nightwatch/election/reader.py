@@ -81,8 +81,7 @@ def read_rows(
     spellings = {_squash(name): name for name in (*required, *optional)}
     spellings |= {_squash(alias): name for alias, name in (aliases or {}).items()}
     in_workbook = path.suffix.lower() in workbook.SUFFIXES
-    readings = _sheets(path) if in_workbook else _delimited(path)
-    found = _with_header(path, readings, required, spellings)
+    found = _with_header(path, required, spellings)
     name = _only_sheet(path, list(found)) if in_workbook else next(iter(found))
     header, records = found[name]
     columns = _name_columns(path, header, spellings)
@@ -93,6 +92,13 @@ def read_rows(
             named = {column: cells[index] for index, column in columns.items() if index < len(cells)}
             rows.append(Row(path, line, named, "" if in_workbook else _fault(cells, header, name)))
     return rows
+
+
+def other_headers(path: Path, required: Sequence[str], known: Sequence[str]) -> list[str]:
+    """The columns that a user has added to the `known` ones."""
+    spellings = {_squash(name): name for name in known}
+    header, _ = next(iter(_with_header(path, required, spellings).values()))
+    return [cell for cell in header if _column(cell, spellings) is None]
 
 
 def column_has_days_first(rows: Sequence[Row], column: str, near: date | None = None) -> bool:
@@ -159,9 +165,10 @@ def _squash(name: str) -> str:
 
 
 def _with_header(
-    path: Path, readings: Mapping[str, _Reading], required: Sequence[str], spellings: Mapping[str, str]
+    path: Path, required: Sequence[str], spellings: Mapping[str, str]
 ) -> dict[str, tuple[list[str], _Records]]:
     """The header and what follows it, in each reading that has one. The best header comes first."""
+    readings = _sheets(path) if path.suffix.lower() in workbook.SUFFIXES else _delimited(path)
     fewest_missing, found = list(required), []
     for name, (top, below) in readings.items():
         for number, cells in enumerate(top, start=1):

@@ -47,8 +47,6 @@ _ALIASES = {
     **dict.fromkeys(["pct_in", "expected_in"], "pct_expected_in"),
 }
 _TEXT_COLUMNS = ("race", "reported_by", "source_url", "id", "refers_to", "source")
-# A leading apostrophe keeps a spreadsheet from running a cell as a formula. Reading removes it.
-_NEEDS_GUARD = re.compile(r"'*[=+\-@]")
 _THIRD = re.compile(r"(?:other|third party|third)(?: (.+))?")
 _ROWS_RUN_FORWARD = timedelta(hours=2)
 _CONFIRM_AS_NEWS = f"{Status.CONFIRM} {AS_NEWS}"
@@ -88,7 +86,7 @@ def write_csv(events: Iterable[Event]) -> str:
     writer.writeheader()
     for event in events:
         row = vars(event) | vars(event.count)
-        row |= {name: f"'{row[name]}" for name in _TEXT_COLUMNS if _NEEDS_GUARD.match(row[name])}
+        row |= {name: cells.guarded(row[name]) for name in _TEXT_COLUMNS}
         row["as_of_et"] = event.as_of.astimezone(EASTERN).isoformat()
         row["recorded_at"] = event.recorded_at and event.recorded_at.isoformat()
         if 0 < (row["pct_expected_in"] or 0) <= 1:
@@ -106,7 +104,7 @@ def read_call_log(path: Path, names: Names | None, arrival: datetime | None = No
     day = names.election.day if names else None
     moment = cache(partial(parse_moment, day_first=column_has_days_first(rows, "as_of_et", day)))
     log = CallLog(path, [], [])
-    key = cache(lambda text: names.find(text).key if names else _unguard(text))
+    key = cache(lambda text: names.find(text).key if names else cells.unguarded(text))
     above: datetime | None = None
     for row in rows:
         race = ""
@@ -122,18 +120,14 @@ def read_call_log(path: Path, names: Names | None, arrival: datetime | None = No
     return log
 
 
-def _unguard(text: str) -> str:
-    return text[1:] if text.startswith("'") and _NEEDS_GUARD.match(text) else text
-
-
 def _as_event(row: Row, race: str, as_of: datetime, names: Names | None) -> Event:
     status = row.required("status", _status)
     exported = bool(row.text("id") and row.text("source"))
-    winner = row.optional("winner", partial(_winner, race=race, names=names, exported=exported))
+    winner = row.optional("winner", partial(read_winner, race=race, names=names, exported=exported))
     shares = [row.optional(name, cells.percent) for name in ("d_pct", "r_pct")]
     expected_in = row.optional("pct_expected_in", cells.percent_in)
     votes = [row.optional(name, cells.whole) for name in ("d_votes", "r_votes", "total_votes")]
-    text = {name: _unguard(row.text(name)) for name in _TEXT_COLUMNS}
+    text = {name: cells.unguarded(row.text(name)) for name in _TEXT_COLUMNS}
     as_news = row.optional("as_news", cells.flag) or cells.simplify(row.text("status")) == _CONFIRM_AS_NEWS
     recorded_at = row.optional("recorded_at", parse_moment)
     chance, held = row.optional("chance", cells.between(0, 1)), row.optional("held", cells.flag)
@@ -157,7 +151,7 @@ def _as_event(row: Row, race: str, as_of: datetime, names: Names | None) -> Even
         )
 
 
-def _winner(text: str, race: str, names: Names | None, *, exported: bool = False) -> Winner:
+def read_winner(text: str, race: str, names: Names | None, *, exported: bool = False) -> Winner:
     """In an `exported` row, D and R are the log's own letters, whatever the election calls its sides."""
     word = cells.simplify(text)
     if names is None:

@@ -7,12 +7,13 @@ import numpy as np
 
 from nightwatch.election.races import Sides
 from nightwatch.election.words import chance_words, margin_range_words, margin_words, side_words, time_words
+from nightwatch.reporting.blocks import Block, Caution, Section
 from nightwatch.reporting.score_words import (
-    Listing,
     call_words,
     if_provisional,
     left_out_words,
     night_words,
+    provisional_words,
     total_words,
 )
 from nightwatch.reporting.sheets import Column, Sheet
@@ -21,10 +22,31 @@ from nightwatch.scoring.eve import CLOSE, EveScore
 from nightwatch.scoring.night import NightScore, SnapshotScore
 from nightwatch.scoring.races import RaceScore, Scores
 from nightwatch.scoring.rules import COVERAGE_LEVELS, Band
+from nightwatch.scoring.scorecard import Scorecard
 
-type Parts = list[str | Listing | Sheet[Any]]
+type Parts = list[Block]
 
 _NIGHT_ROWS = 12
+
+
+def scorecard_lead(card: Scorecard) -> Parts:
+    return [Caution(provisional_words(card.results))] if card.results and card.results.provisional else []
+
+
+def scorecard_sections(card: Scorecard) -> dict[str, Section]:
+    eve, sides, sections = card.eve, card.election.sides, {}
+    label = if_provisional(eve and eve.overall.provisional)
+    if eve:
+        sections["eve"] = Section(f"How the eve's forecast did{label}", eve_parts(eve, sides))
+        sections["calibration"] = Section(f"Calibration{label}", calibration_parts(eve, sides))
+    if card.calls:
+        sections["calls"] = Section("Calls against the eve", call_parts(card.calls, sides))
+    if eve and card.night:
+        alerts = map(Caution, card.night.snapshots[-1].snapshot.alerts)
+        sections["night"] = Section(
+            f"How the night's updates did{label}", [*night_parts(card.night, eve, sides), *alerts]
+        )
+    return sections
 
 
 def eve_parts(eve: EveScore, sides: Sides) -> Parts:

@@ -1,10 +1,10 @@
 """A scorecard's findings as sentences."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from nightwatch.election.races import SIDES, Sides
 from nightwatch.election.words import chance_words, margin_range_words, margin_words, plural, time_words
+from nightwatch.reporting.blocks import Listing
 from nightwatch.reporting.summary import seats_words
 from nightwatch.scoring.calls import CallScore
 from nightwatch.scoring.eve import EveScore
@@ -12,17 +12,6 @@ from nightwatch.scoring.night import NightScore, Settling
 from nightwatch.scoring.results import CLEAR_LEAD, Results
 from nightwatch.scoring.totals import BodyResult, Total
 from nightwatch.update.snapshot import Snapshot
-
-
-@dataclass(frozen=True)
-class Listing:
-    """A sentence that ends in a list, which a page folds away if it is long."""
-
-    title: str
-    names: Sequence[str]
-
-    def __str__(self) -> str:
-        return f"{self.title}: {', '.join(self.names)}."
 
 
 def if_provisional(provisional: object) -> str:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from nightwatch.election.cells import guarded
 from nightwatch.files import check_writable, replacing
-from nightwatch.log.csv_format import _NEEDS_GUARD
 
 
 def write_tables(directory: Path | str, command: str, tables: Mapping[str, pd.DataFrame]) -> list[Path]:
@@ -21,4 +21,4 @@ def write_tables(directory: Path | str, command: str, tables: Mapping[str, pd.Da
 
 
 def _as_text[T](cell: T) -> T | str:
-    return f"'{cell}" if isinstance(cell, str) and _NEEDS_GUARD.match(cell.lstrip()) else cell
+    return guarded(cell.strip()) if isinstance(cell, str) else cell

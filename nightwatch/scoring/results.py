@@ -13,7 +13,7 @@ from nightwatch.election.races import Election, Race
 from nightwatch.election.reader import Row, read_rows
 from nightwatch.election.tables import GENERIC_BALLOT, Tables
 from nightwatch.errors import NightwatchError
-from nightwatch.log.csv_format import _winner
+from nightwatch.log.csv_format import read_winner
 from nightwatch.log.events import Count, Winner
 
 CLEAR_LEAD = 0.5
@@ -129,7 +129,7 @@ def _result(row: Row, race: Race | None, names: Names) -> Result:
         margin = Count(d_votes=d_votes, r_votes=r_votes).margin
     if margin is None:
         margin = row.optional("margin", partial(_margin, names=names))
-    declared = row.optional("winner", partial(_winner, race=race.key if race else "", names=names))
+    declared = row.optional("winner", partial(read_winner, race=race.key if race else "", names=names))
     result = Result(margin, declared, bool(row.optional("status", _is_provisional)))
     overturned = margin and result.d_won is not None and result.d_won != (margin > 0)
     if overturned and race and not race.later_round and abs(margin or 0) > _REVERSIBLE:

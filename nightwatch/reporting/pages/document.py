@@ -1,7 +1,6 @@
 """The page that every report is laid out on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,28 +11,11 @@ from markupsafe import Markup
 from nightwatch.election.words import plain
 from nightwatch.errors import NightwatchError
 from nightwatch.files import check_writable, replacing
+from nightwatch.reporting.blocks import Block, Caution, Listing, Section
 from nightwatch.reporting.pages.figures import Figure
-from nightwatch.reporting.score_words import Listing
 from nightwatch.reporting.sheets import Sheet
 
 _MARK = '<meta name="generator" content="nightwatch">'
-
-
-@dataclass(frozen=True)
-class Caution:
-    """A paragraph that the reader must not miss, such as that results are provisional."""
-
-    text: str
-
-
-type Block = str | Caution | Figure | Listing | Sheet[Any]
-"""A string is a paragraph. Figures and narrow tables sit side by side on a wide screen."""
-
-
-@dataclass(frozen=True)
-class Section:
-    title: str
-    blocks: Sequence[Block]
 
 
 def check_page(path: Path | str, *, force: bool = False) -> Path:

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from nightwatch.reporting.pages.document import Block, write_page
+from nightwatch.reporting.blocks import Block
+from nightwatch.reporting.pages.document import write_page
 from nightwatch.reporting.pages.figures import ACCENT, D_COLOUR, INK, MUTED, R_COLOUR, Figure, figure
 from nightwatch.reporting.pages.intervals import coefficient_figure, interval_figure
 from nightwatch.reporting.studies import ideology as text

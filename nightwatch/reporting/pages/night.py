@@ -5,12 +5,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from nightwatch.election.words import plural, time_words
+from nightwatch.reporting.blocks import Block, Caution, Section
 from nightwatch.reporting.bulletin import bulletin
 from nightwatch.reporting.pages import shapes
-from nightwatch.reporting.pages.document import Block, Caution, Section, render, write_page
+from nightwatch.reporting.pages.document import render, write_page
 from nightwatch.reporting.pages.scores import score_sections
-from nightwatch.reporting.score_sheets import upset_sheet
-from nightwatch.reporting.score_words import call_words
+from nightwatch.reporting.score_sheets import call_parts
 from nightwatch.reporting.sheets import mover_sheets, race_sheet
 from nightwatch.reporting.summary import control_words, ess_words, seats_words, shared_words
 from nightwatch.scoring.calls import score_calls
@@ -140,7 +140,7 @@ def _frame(moment: Moment) -> Frame:
         "bulletin": render("part.html", items=bulletin(moment).splitlines()),
         "maps": render("maps.html", maps=maps, sides=sides),
         "movers": render("part.html", items=mover_sheets(moment, movers(moment, _MOVERS))[::-1]),
-        "upsets": render("part.html", items=[*call_words(calls, sides), upset_sheet(calls, sides)]),
+        "upsets": render("part.html", items=call_parts(calls, sides)),
     }
     when = (
         f"{time_words(snapshot.as_of)} ET, after {plural(snapshot.row, 'row')}"

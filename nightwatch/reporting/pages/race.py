@@ -9,8 +9,9 @@ import numpy as np
 
 from nightwatch.election.words import chance_words, margin_words, race_words
 from nightwatch.forecast.blend.explanation import RaceForecast
+from nightwatch.reporting.blocks import Block, Section
 from nightwatch.reporting.forecasts import poll_sheet, race_lines, race_notes, sensitivity_sheet
-from nightwatch.reporting.pages.document import Block, Section, write_page
+from nightwatch.reporting.pages.document import write_page
 from nightwatch.reporting.pages.figures import ACCENT, D_COLOUR, INK, MUTED, R_COLOUR, figure
 
 if TYPE_CHECKING:

@@ -1,15 +1,16 @@
 """A scorecard as sections of a page, with its figures."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from nightwatch.election.races import Sides
 from nightwatch.election.words import margin_words
-from nightwatch.reporting.pages.document import Block, Caution, Section
+from nightwatch.reporting.blocks import Block, Section
 from nightwatch.reporting.pages.figures import ACCENT, D_COLOUR, FAINT, INK, MUTED, R_COLOUR, Figure, figure
-from nightwatch.reporting.score_sheets import calibration_parts, eve_parts, night_parts, race_score_sheet
-from nightwatch.reporting.score_words import if_provisional, provisional_words
+from nightwatch.reporting.score_sheets import race_score_sheet, scorecard_lead, scorecard_sections
+from nightwatch.reporting.score_words import if_provisional
 from nightwatch.scoring.eve import EveScore
 from nightwatch.scoring.night import NightScore
 from nightwatch.scoring.scorecard import Scorecard
@@ -20,25 +21,27 @@ if TYPE_CHECKING:
 
 def score_sections(card: Scorecard) -> list[Section]:
     eve, sides = card.eve, card.election.sides
-    if eve is None or card.results is None:
+    if eve is None:
         return []
-    label, figures = if_provisional(eve.overall.provisional), list[Block]()
-    if eve.overall.margins:
-        figures += [_predicted_against_actual(eve, sides, label), _pit(eve, sides, label)]
-    if eve.overall.races:
-        figures.append(_reliability(eve, sides, label))
-    every_race = race_score_sheet("Every race with a result", eve.by_race, eve, sides)
-    caution = [Caution(provisional_words(card.results))] if card.results.provisional else []
-    sections = [
-        Section(f"How the eve's forecast did{label}", [*caution, *eve_parts(eve, sides)]),
-        Section(f"Calibration{label}", [*figures, *calibration_parts(eve, sides)[:1], every_race]),
+    label, sections = if_provisional(eve.overall.provisional), scorecard_sections(card)
+    figures = (
+        [_predicted_against_actual(eve, sides, label), _pit(eve, sides, label)] if eve.overall.margins else []
+    )
+    figures += [_reliability(eve, sides, label)] if eve.overall.races else []
+    brier = [_night_brier(card.night, label)] if card.night and eve.overall.races else []
+    around: dict[str, tuple[Sequence[Block], Sequence[Block]]] = {
+        "eve": (
+            scorecard_lead(card),
+            [race_score_sheet("Every race with a result", eve.by_race, eve, sides)],
+        ),
+        "calibration": (figures, []),
+        "night": ([], brier),
+    }
+    return [
+        Section(sections[name].title, [*before, *sections[name].blocks, *after])
+        for name, (before, after) in around.items()
+        if name in sections
     ]
-    if card.night:
-        brier = [_night_brier(card.night, label)] if eve.overall.races else []
-        sections.append(
-            Section(f"How the night's updates did{label}", [*night_parts(card.night, eve, sides), *brier])
-        )
-    return sections
 
 
 def _predicted_against_actual(eve: EveScore, sides: Sides, label: str) -> Figure:

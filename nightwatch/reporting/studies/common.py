@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby, takewhile
 
 from nightwatch.election.words import plural
-from nightwatch.reporting.pages.document import Block, Caution, Section
+from nightwatch.reporting.blocks import Block, Caution, Section
 from nightwatch.reporting.sheets import Column, Sheet
 from nightwatch.scoring.poll_error.posterior import Triple
 from nightwatch.scoring.poll_error.study import WINDOW, Basis

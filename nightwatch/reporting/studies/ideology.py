@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from nightwatch.election.races import Side
 from nightwatch.election.words import chance_words, plural
-from nightwatch.reporting.pages.document import Block, Section
+from nightwatch.reporting.blocks import Block, Section
 from nightwatch.reporting.studies.common import (
     ASSOCIATIONS,
     TOO_FEW,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from nightwatch.election.words import chance_words, margin_range_words, margin_words, plural, poll_error_words
-from nightwatch.reporting.pages.document import Block, Caution, Section
+from nightwatch.reporting.blocks import Block, Caution, Section
 from nightwatch.reporting.studies.common import (
     ASSOCIATIONS,
     Rows,
