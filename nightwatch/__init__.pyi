@@ -14,6 +14,8 @@ from .forecast.freezing import freeze as freeze
 from .forecast.frozen import Frozen as Frozen
 from .forecast.frozen import load_frozen as load_frozen
 from .forecast.importing import import_draws as import_draws
+from .forecast.options import BaselineOptions as BaselineOptions
+from .forecast.options import BlendOptions as BlendOptions
 from .reporting.bulletin import bulletin as bulletin
 from .reporting.pages.ideology import ideology_page as ideology_page
 from .reporting.pages.poll_error import poll_error_page as poll_error_page

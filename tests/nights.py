@@ -6,10 +6,10 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 
 from nightwatch import Night, Settings, demo_files
-from nightwatch.log.events import Count, Event, Status, Winner
+from nightwatch.log.events import SIMULATED, Count, Event, Status, Winner
 from nightwatch.log.ledger import Ledger
 from nightwatch.scoring.simulation import drawn_world
-from nightwatch.scoring.simulation.desk import SIMULATED, count_of
+from nightwatch.scoring.simulation.desk import count_of
 from nightwatch.update.evidence import count_sd, heard_in
 from nightwatch.update.posterior import Posterior
 from nightwatch.update.snapshot import body_outlooks, open_races

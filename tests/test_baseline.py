@@ -1,5 +1,6 @@
 """`baseline`, its pollster ratings and its leans."""
 
+import gzip
 import json
 from dataclasses import replace
 from math import exp
@@ -41,7 +42,7 @@ def raw_polls(*firms):
 
     def rows(name, polls, miss, office="Sen-G", year=2024):
         shares = f"DEM,50,{50 + miss / 2},REP,50,{50 - miss / 2}"
-        return [f"{name},{office},,600,10/30/{year},{year}-11-05,{shares}"] * polls
+        return [f"{name},{office},,600,10/30/{year},11/5/{year},{shares}"] * polls
 
     Path("raw.csv").write_text("\n".join([RAW_HEADER, *(row for firm in firms for row in rows(*firm))]))
     return Path("raw.csv")
@@ -123,6 +124,15 @@ def test_ratings_allow_for_the_office_and_see_only_the_six_years_before():
     outside = ("Firm A", 9, 30, "Sen-G", 2026), ("Firm A", 9, 30, "Sen-G", 2018)
     raw = raw_polls(("Firm A", 20, 2), ("Firm B", 20, 6, "House-G"), *outside)
     assert [one.rating for one in nightwatch.ratings(data=toy(), raw_polls=raw).pollsters] == approx([1, 1])
+
+
+def test_a_raw_file_may_be_gzipped():
+    packed = gzip.compress(raw_polls(("Firm A", 20, 2)).read_bytes())
+    Path("raw.csv.gz").write_bytes(packed)
+    assert nightwatch.ratings(data=toy(), raw_polls="raw.csv.gz").polls == 20
+    Path("raw.csv.gz").write_bytes(packed[:-20])
+    with pytest.raises(NightwatchError, match="not a whole gzip file"):
+        nightwatch.ratings(data=toy(), raw_polls="raw.csv.gz")
 
 
 def test_a_raw_file_with_nothing_to_rate_on_rates_all_alike():

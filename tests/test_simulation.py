@@ -64,6 +64,13 @@ def test_the_file_is_marked_repeatable_and_read_back_whole(run, small):
     assert json.loads(run("simulate", small.path, "--json")[1])["simulated"] is True
 
 
+@pytest.mark.parametrize("command", ["status", "replay", "bulletin", "races"])
+def test_whatever_shows_a_simulated_night_says_so(run, small, command):
+    Path("night.csv").write_text("\n".join(nightwatch.simulate(small).as_csv().splitlines()[:4]))
+    assert "SIMULATED" in run(command, small.path, "night.csv")[1]
+    assert "SIMULATED" in run(command, small.path, "night.csv", "--json")[1]
+
+
 def test_certified_results_give_the_real_winners_even_after_a_later_round():
     frozen = nightwatch.freeze(2018, "2018.nc", model="blend", draws=4)
     night = nightwatch.simulate(frozen, certified=True)

@@ -59,7 +59,8 @@ def read_table(path: Path, columns: Sequence[Column], unique: Sequence[str] = ()
         required=[column.name for column in columns if not column.may_be_absent],
         optional=[column.name for column in columns if column.may_be_absent],
     )
-    frame = pd.DataFrame({column.name: _read_column(rows, column) for column in columns})
+    dates = [column.name for column in columns if column.parse is parse_date]
+    frame = pd.DataFrame({column.name: _read_column(rows, column, dates) for column in columns})
     frame["where"] = [f"{path}, line {row.line}" for row in rows]
     if key := list(unique):
         for where, *values in frame.loc[frame.duplicated(key), ["where", *key]].itertuples(index=False):
@@ -67,11 +68,13 @@ def read_table(path: Path, columns: Sequence[Column], unique: Sequence[str] = ()
     return frame
 
 
-def _read_column(rows: Sequence[Row], column: Column) -> list[Any]:
+def _read_column(rows: Sequence[Row], column: Column, dates: Sequence[str]) -> list[Any]:
     parse = column.parse
     if parse is parse_date:
         november = date(2000, 11, 1) if column.name == "election_day" else None
-        parse = partial(parse_date, day_first=column_has_days_first(rows, column.name, november))
+        parse = partial(
+            parse_date, day_first=column_has_days_first(rows, column.name, november, beside=dates)
+        )
     parse = cache(parse)
     if column.blank is ...:
         return [row.required(column.name, parse) for row in rows]

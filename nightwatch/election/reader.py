@@ -1,7 +1,9 @@
 """The one reader of tables, as text or workbooks, whatever editor or spreadsheet saved them."""
 
 import csv
+import gzip
 import io
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -101,9 +103,12 @@ def other_headers(path: Path, required: Sequence[str], known: Sequence[str]) -> 
     return [cell for cell in header if _column(cell, spellings) is None]
 
 
-def column_has_days_first(rows: Sequence[Row], column: str, near: date | None = None) -> bool:
+def column_has_days_first(
+    rows: Sequence[Row], column: str, near: date | None = None, *, beside: Sequence[str] = ()
+) -> bool:
+    """The date columns `beside` this one are taken to be written the same way."""
     try:
-        return days_come_first((row.cells.get(column, "") for row in rows), near)
+        return days_come_first((row.cells.get(name, "") for name in (column, *beside) for row in rows), near)
     except NightwatchError as error:
         raise NightwatchError(f"{rows[0].path}, column {column}: {error}") from None
 
@@ -111,10 +116,12 @@ def column_has_days_first(rows: Sequence[Row], column: str, near: date | None = 
 def read_bytes(path: Path) -> bytes:
     """A file that is within the limit on size."""
     try:
-        with path.open("rb") as file:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             # A pipe has no size to check beforehand.
             if path.stat().st_size <= MAX_BYTES and len(content := file.read(MAX_BYTES + 1)) <= MAX_BYTES:
                 return content
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise NightwatchError(f"{path} is not a whole gzip file") from None
     except OSError as error:
         raise NightwatchError(f"cannot read {path}: {error.strerror}") from None
     raise NightwatchError(f"{path} is over the limit of {MAX_BYTES // 1_000_000} MB")

@@ -12,6 +12,7 @@ from nightwatch.errors import NightwatchError
 
 TYPED = "typed"
 FEED = "ap"
+SIMULATED = "simulated"
 LEAST_CHANCE = 1e-99
 _ROUNDING = 1.0
 """Points by which published shares may add up to more than 100."""

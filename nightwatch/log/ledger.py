@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from datetime import datetime
 
 from nightwatch.election.races import D_AND_R, Election, Sides
-from nightwatch.log.events import Event, Status, brief_words, report_words
+from nightwatch.log.events import SIMULATED, Event, Status, brief_words, report_words
 from nightwatch.log.standing import Standing, fold
 
 
@@ -16,6 +16,7 @@ class Ledger:
         self.events: list[Event] = []
         self.by_id: dict[str, Event] = {}
         self.as_of: datetime | None = None
+        self._sources: set[str] = set()
         # Tuples and fresh lists as values, so that a shallow copy is an independent ledger.
         self._undos: dict[str, tuple[Event, ...]] = {}
         self._by_race: dict[str, list[Event]] = {}
@@ -27,12 +28,18 @@ class Ledger:
     def append(self, event: Event) -> None:
         self.events.append(event)
         self.by_id[event.id] = event
+        self._sources.add(event.source)
         self.as_of = max(self.as_of or event.as_of, event.as_of)
         if event.status is Status.UNDO:
             self._undos[event.refers_to] = (*self._undos.get(event.refers_to, ()), event)
         history = self._by_race[event.race] = list(self.history(event.race))
         insort(history, event, key=lambda event: event.as_of)
         self._stale.add(event.race)
+
+    @property
+    def simulated(self) -> bool:
+        """Whether any report was made up for a rehearsal."""
+        return SIMULATED in self._sources
 
     def copy(self) -> "Ledger":
         # Folding first leaves a copy that threads can read without changing it.

@@ -4,7 +4,7 @@ from nightwatch.election.races import SIDES, Sides
 from nightwatch.election.words import chance_words, plural, time_words
 from nightwatch.log.events import brief_words
 from nightwatch.reporting.summary import control_words, ess_words, seats_words, shared_words
-from nightwatch.update.alerts import standing_words
+from nightwatch.update.alerts import SIMULATED_ALERT, standing_words
 from nightwatch.update.insights.moment import Moment
 from nightwatch.update.insights.movers import movers
 from nightwatch.update.snapshot import AlertKind, BodyOutlook, body_outlooks
@@ -15,7 +15,8 @@ _NOTABLE_TIE = 0.005
 
 def bulletin(moment: Moment) -> str:
     snapshot, earlier, sides = moment.snapshot, moment.before_last_batch, moment.election.sides
-    lines = ["ROUGH NUMBERS, NOT TO BE QUOTED."] * snapshot.rough
+    lines = [SIMULATED_ALERT] * moment.ledger.simulated
+    lines += ["ROUGH NUMBERS, NOT TO BE QUOTED."] * snapshot.rough
     lines.append(
         f"{time_words(snapshot.as_of)} ET: {_batch_words(moment)}." if snapshot.as_of else "No reports yet."
     )

@@ -14,6 +14,8 @@ from nightwatch.update.evidence import count_sd, why_count_is_unused
 from nightwatch.update.settings import Settings
 from nightwatch.update.snapshot import Alert, AlertKind, BodyOutlook
 
+SIMULATED_ALERT = "SIMULATED: this log holds made-up reports, so these numbers are for practice only."
+
 # Count errors, in sds, beyond which two reports cannot both be right.
 _CONTRADICTION = 3.0
 # The expected vote is an estimate, and is revised down by a few points at times.

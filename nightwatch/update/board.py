@@ -11,7 +11,7 @@ from nightwatch.forecast.frozen import Frozen
 from nightwatch.forecast.prior import fit_prior
 from nightwatch.log.events import Event
 from nightwatch.log.ledger import Ledger
-from nightwatch.update.alerts import RaceAlerts, swing_alerts
+from nightwatch.update.alerts import SIMULATED_ALERT, RaceAlerts, swing_alerts
 from nightwatch.update.evidence import EvidenceFold
 from nightwatch.update.holdout import Judge
 from nightwatch.update.missing import GapFinder
@@ -105,6 +105,7 @@ class Board:
             *swing_alerts(self._before or bodies, bodies, self.settings, sides),
             *self._alerts(ledger),
             *gaps.alerts,
+            *[Alert(AlertKind.SIMULATED, SIMULATED_ALERT)] * ledger.simulated,
         ]
         if not posterior.sound and not self.updater.refitting:
             alerts.insert(

@@ -28,6 +28,7 @@ class AlertKind(Enum):
     HELD = auto()
     CONFLICT = auto()
     ONE_SIDED = auto()
+    SIMULATED = auto()
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,10 @@ import numpy as np
 
 from nightwatch.election.races import Election, Race
 from nightwatch.election.times import election_night
-from nightwatch.log.events import Count, Event, Status
+from nightwatch.log.events import SIMULATED, Count, Event, Status
 from nightwatch.log.ledger import in_time_order
 from nightwatch.scoring.results import Result, Results
 from nightwatch.scoring.simulation.counting import GAP_SD, HOURS, Counting, Pace
-
-SIMULATED = "simulated"
 
 _USUAL_CLOSE = time(20)
 # A rout is called as the polls close, on a reading of the race that is this noisy.

@@ -21,6 +21,7 @@ class StatusBar(Static):
         snapshot, refitter = session.moment.snapshot, session.board.refitter
         row = f"row {snapshot.row:,}" + (f"/{session.rows:,}" if isinstance(session, ReplaySession) else "")
         parts = [
+            ("SIMULATED" * session.moment.ledger.simulated, WARNING),
             (session.label, "bold"),
             (f"{row} {time_words(snapshot.as_of)}" if snapshot.as_of else "the eve", ""),
             (ess_words(snapshot), WARNING if snapshot.rough else ""),
