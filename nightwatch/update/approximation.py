@@ -40,8 +40,8 @@ class Approximation:
 
     def given(self, heard: Heard) -> "Approximation":
         sites, mean, covariance = dict(self.sites), self.mean.copy(), self.covariance.copy()
-        # Early sites go stale as the night moves. Sweeping at each tenth more keeps the cost per report flat.
-        sweep = sorted(heard) if len(heard) > 1.1 * self.swept else []
+        # Early sites go stale as the night moves. Sweeping at each half more keeps the cost per report flat.
+        sweep = sorted(heard) if len(heard) > 1.5 * self.swept else []
         after = Approximation(
             self.prior, self.soft_edge, heard, sites, mean, covariance, len(sweep) or self.swept
         )

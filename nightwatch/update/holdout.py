@@ -15,7 +15,7 @@ from nightwatch.log.ledger import Ledger, in_time_order
 from nightwatch.log.references import resolve
 from nightwatch.log.standing import Standing, fold
 from nightwatch.update.approximation import Approximation
-from nightwatch.update.evidence import EvidenceFold, heard_in, observed_count, race_evidence
+from nightwatch.update.evidence import EvidenceFold, Heard, heard_in, observed_count, race_evidence
 from nightwatch.update.likelihood import NOTHING, after_count, log_interval
 from nightwatch.update.settings import Settings
 
@@ -27,6 +27,8 @@ class Judge:
         self._settings = replace(settings, complete_log=False, ignore_too_close=False)
         self._evidence = EvidenceFold(election, self._settings)
         self._approximation = Approximation.of(prior, settings.soft_edge)
+        # The races changed since the approximation last heard the ledger; None if it may be another ledger.
+        self._touched: set[str] | None = None
 
     def admit(
         self,
@@ -39,7 +41,7 @@ class Judge:
 
         `rows` gives errors their line. They are raised, or collected in `errors` if that is given.
         """
-        staged = ledger.copy()
+        staged, self._touched = ledger.copy(), None
         admitted: dict[str, list[Event]] = {}
         for event in in_time_order(events):
             try:
@@ -51,28 +53,33 @@ class Judge:
                 errors.append(error)
             for stored in admitted.get(event.id, []):
                 staged.append(stored)
+                if self._touched is not None:
+                    self._touched.add(stored.race)
         return [stored for event in events for stored in admitted.get(event.id, [])]
 
     def _judged(self, event: Event, ledger: Ledger) -> Event:
         if event.held is not None or event.status.refers:
             return event
-        standing = ledger.standing(event.race)
-        chance = self._chance(event, standing, ledger)
+        chance = self._chance(event, ledger)
         doubted = chance is not None and chance < self._settings.hold_below
         return replace(event, chance=chance, held=doubted)
 
-    def _chance(self, event: Event, standing: Standing, ledger: Ledger) -> float | None:
+    def _chance(self, event: Event, ledger: Ledger) -> float | None:
         """The lower of the chances of the report's status and of its count; None if it says nothing."""
         race = self._election.race(event.race)
         if event.status is Status.RETRACTED or (event.winner and event.winner.is_third):
             return None
+        counted = observed_count(event.count, race, self._settings)
+        # Most of a feed is early counts, which are not worth folding the race's history for.
+        if event.status is Status.COUNT and counted == NOTHING:
+            return None
+        standing = ledger.standing(event.race)
         if not race.modelled:
             return self._certain_chance(event, race, standing)
-        counted = observed_count(event.count, race, self._settings)
         is_news = event.winner is not None or (event.status is Status.TOO_CLOSE and standing.winner is None)
         if counted == NOTHING and not is_news:
             return None
-        self._approximation = self._approximation.given(heard_in(self._evidence(ledger)))
+        self._approximation = self._approximation.given(self._heard(ledger))
         mean, sd = self._approximation.predictive(self._election.position[race.key])
         chances = []
         if counted != NOTHING:
@@ -90,6 +97,17 @@ class Judge:
             )
         # Four figures, which a spreadsheet can save again without changing them.
         return float(f"{max(min(chances), LEAST_CHANCE):.4g}")
+
+    def _heard(self, ledger: Ledger) -> Heard:
+        touched, self._touched = self._touched, set()
+        if touched is None:
+            return heard_in(self._evidence(ledger))
+        heard = dict(self._approximation.heard)
+        for key in touched:
+            heard.pop(at := self._election.position[key], None)
+            known = race_evidence(self._election.race(key), ledger.standing(key), self._settings)
+            heard |= heard_in({at: known})
+        return heard
 
     def _certain_chance(self, event: Event, race: Race, standing: Standing) -> float | None:
         if event.winner is None or not race.seats:
