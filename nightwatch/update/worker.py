@@ -22,7 +22,10 @@ def main() -> None:
     gc.disable()
     from nightwatch.forecast.design import Design
     from nightwatch.update.full_model import FullModel
+    from nightwatch.update.quick_start import trim_compiling
     from nightwatch.update.refit_models import FittedModel
+
+    trim_compiling()
 
     basis, soft_edge = pickle.loads(requests.get())
     model = FullModel(basis, soft_edge) if isinstance(basis, Design) else FittedModel(basis, soft_edge)
