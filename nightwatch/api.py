@@ -12,10 +12,10 @@ from nightwatch.log.sources import is_ap_response
 from nightwatch.log.store import Store, is_database
 from nightwatch.update.archive import Archive
 from nightwatch.update.board import Board
+from nightwatch.update.history import row_by_row
 from nightwatch.update.insights.moment import Moment
 from nightwatch.update.logbook import Logbook, saved_at
 from nightwatch.update.night import Effect, Forecast, Night, as_frozen
-from nightwatch.update.playback import row_by_row
 from nightwatch.update.settings import Settings
 from nightwatch.update.snapshot import Snapshot
 

@@ -7,9 +7,10 @@ from pytest import approx
 import nightwatch
 from nightwatch import Night, NightwatchError
 from nightwatch.log.ledger import Ledger
+from nightwatch.update.history import history
 from nightwatch.update.insights.margins import Margins
 from nightwatch.update.insights.moment import SupersededError
-from nightwatch.update.insights.trace import trace
+from nightwatch.update.insights.trace import Point
 from tests.conftest import CALLS, first_rows
 
 LINES = ["oh s d 20:00", "pa7 r 20:01", "ms s close 48.9 48.7 97 20:02", "fl14 d 21:00", "tx s r 21:03"]
@@ -152,7 +153,8 @@ def test_a_collapsed_answer_is_marked_rough_or_refitted(board):
 
 def test_the_trace_follows_the_replay(frozen, replayed):
     with nightwatch.moment(frozen, CALLS) as moment:
-        points = list(trace(moment))
+        points = [Point.of(past.snapshot) for past in history(moment.board.twin(), moment.ledger, 100)]
+        assert moment.board.latest is moment.snapshot
         moment.superseded.set()
         with pytest.raises(SupersededError):
             nightwatch.effects(moment)

@@ -142,8 +142,8 @@ def test_a_damaged_cache_is_passed_over(frozen, replayed, refit_cache, real, mon
     assert not list(cache.near(heard_in(real[73])))
 
 
-def test_entry_goes_on_while_a_refit_runs_and_undo_returns_to_the_old_draws(frozen, board, real, monkeypatch):
-    updater, later = Updater(frozen, Settings(), board.refitter), Future()
+def test_entry_goes_on_while_a_refit_runs_and_undo_returns_to_the_old_draws(board, real, monkeypatch):
+    updater, later = Updater(board.updater.eve, board.refitter), Future()
     last_sound = next(row for row in range(73) if not updater.eve.given(real[row + 1]).sound)
     updater.update(real[last_sound])
     before = updater.posterior

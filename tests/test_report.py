@@ -13,9 +13,13 @@ from nightwatch.election.columns import BUILT_IN
 from nightwatch.election.races import Sides
 from nightwatch.forecast.frozen import save_frozen
 from nightwatch.reporting.pages import night as night_page
+from nightwatch.reporting.pages.keeper import PageKeeper
 from nightwatch.reporting.pages.shapes import WIDTH, histogram
+from nightwatch_tui.live import LiveSession
 from tests.browser import DESKTOP, opened
 from tests.conftest import CALLS, first_rows
+from tests.desk import NO_REFITS
+from tests.desk import opened as desk_on
 
 ATTACK = "<script>alert(1)</script><img src=x onerror=alert(2)>{{ 7*7 }}$a^$"
 
@@ -104,3 +108,49 @@ def test_the_histogram_turns_colour_where_control_begins(replayed):
     (fifty,) = (x for x, seats in bars.ticks.items() if seats == 50)
     assert senate.body.d_needs == 51 and bars.line == pytest.approx(fifty + seat / 2, abs=0.2)
     assert f"V100.0H{bars.line}V" in bars.enough and f"H{bars.line}V100.0" in bars.short
+
+
+def written(path, words):
+    return path.exists() and words in path.read_text(encoding="utf-8")
+
+
+@pytest.mark.usefixtures("cold_worker")
+async def test_the_live_page_follows_entries_and_fills_in_the_past(small):
+    nightwatch.add(small, "night.db", "pa7 pa8 d")
+    path = Path("shared/live.html")
+    session = LiveSession(nightwatch.Night(small, "night.db", NO_REFITS), page=PageKeeper(path))
+    async with desk_on(session) as desk:
+        await desk.until(lambda: written(path, "after 2 rows") and written(path, "after 1 row."))
+        await desk.enter("tx s r")
+        await desk.until(lambda: written(path, "TX-S called R") and written(path, '"live": true'))
+        path.unlink()
+        path.mkdir()
+        await desk.enter("oh s d")
+        await desk.until("is out of date")
+        assert session.rows == 4
+        path.rmdir()
+    session.close()
+    assert written(path, "after 4 rows") and written(path, '"live": false')
+    assert [file.name for file in path.parent.iterdir()] == ["live.html"]
+
+
+def test_a_live_page_reloads_itself_unless_its_reader_is_looking_back(night):
+    page = night_page.NightPage()
+
+    def enter(entry):
+        night.add(entry)
+        page.add(night.moment())
+        page.write("live.html", live=True)
+
+    page.add(night.moment())
+    enter("pa7 d")
+    with opened("live.html") as browser:
+        browser.clock.install()
+        browser.reload()
+        browser.fill("#row", "0")
+        enter("pa8 d")
+        browser.clock.run_for(20_000)
+        assert browser.get_attribute("#row", "max") == "1"
+        browser.fill("#row", "1")
+        browser.clock.fast_forward(20_000)
+        expect(browser.locator("#when")).to_contain_text("after 2 rows")

@@ -9,6 +9,7 @@ import nightwatch
 from nightwatch.cli.options import (
     DEFAULTS,
     SNAPSHOTS,
+    ForcePage,
     FrozenPath,
     LogPath,
     Rebind,
@@ -32,6 +33,7 @@ def night(
     watch: Annotated[
         Path | None, Parameter(help="A call log or an AP response (.json) to follow as it is saved.")
     ] = None,
+    page: Annotated[Path | None, Parameter(help="A page (.html) to keep up to date for colleagues.")] = None,
     ap: Annotated[bool, Parameter(help="Poll the AP Elections API, with the key in AP_API_KEY.")] = False,
     ap_url: Annotated[
         str,
@@ -40,6 +42,7 @@ def night(
         ),
     ] = "https://api.ap.org/v3",
     ap_every: Annotated[float, Parameter(help="Seconds between requests to AP; at least 5.")] = 10,
+    force: ForcePage = False,
     rebind: Rebind = False,
     snapshots: Snapshots = SNAPSHOTS,
     settings: SettingsOptions = DEFAULTS,
@@ -52,6 +55,8 @@ def night(
         log,
         settings,
         watch=watch,
+        page=page,
+        force=force,
         ap_url=ap_url if ap else None,
         ap_every=ap_every,
         rebind=rebind,

@@ -230,7 +230,7 @@ def _correction(event: Event, verdict: Sequence[Part], ledger: Ledger, sides: Si
     """A retraction, undo or decision, provided that it would act on the side or kind that was named."""
     standing = ledger.standing(event.race)
     if event.status is not Status.RETRACTED:
-        events = references.resolve(event, ledger)
+        events = references.resolve(event, ledger, sides)
         targets = [ledger.by_id[resolved.refers_to] for resolved in events]
     elif target := standing.count if Status.COUNT in verdict else retractable(standing):
         events, targets = (

@@ -7,7 +7,7 @@ from nightwatch.election.reader import Row
 from nightwatch.errors import NightwatchError
 from nightwatch.log.carrying import carry_over
 from nightwatch.log.csv_format import CallLog, FileRow
-from nightwatch.log.events import Event, Status, brief_words
+from nightwatch.log.events import Event, Status
 from nightwatch.log.identity import content, digest, identify
 from nightwatch.log.ledger import Ledger
 
@@ -141,6 +141,6 @@ def _as_edit(item: FileRow, event: Event, stored: Event) -> Event:
         return event
     if event.source != stored.source:
         raise item.row.error(
-            f"the log already has the id {event.id}, for '{brief_words(stored)}' from {stored.source}"
+            f"the log already has the id {event.id}, for '{stored.race} {stored.status}' from {stored.source}"
         )
     return replace(event, id=f"{event.id}~{digest(content(item, event))}", chance=None, held=None)

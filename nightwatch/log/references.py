@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from nightwatch.election.races import Sides
 from nightwatch.errors import AmbiguousError, NightwatchError
 from nightwatch.log.events import TYPED, Event, Status, brief_words
 from nightwatch.log.ledger import Ledger
+from nightwatch.log.vocabulary import entry_key
 
 
-def resolve(event: Event, ledger: Ledger) -> list[Event]:
+def resolve(event: Event, ledger: Ledger, sides: Sides) -> list[Event]:
     """The event as it will be stored: once for each event that it refers to."""
     if event.refers_to or not event.status.refers:
         return [event]
     return _pointed_at(
-        event, _to_undo(event, ledger) if event.status is Status.UNDO else _to_decide(event, ledger)
+        event, _to_undo(event, ledger) if event.status is Status.UNDO else _to_decide(event, ledger, sides)
     )
 
 
@@ -60,15 +62,16 @@ def _last_entry(newest: Iterator[Event]) -> list[Event]:
     return entry
 
 
-def _to_decide(decision: Event, ledger: Ledger) -> list[Event]:
+def _to_decide(decision: Event, ledger: Ledger, sides: Sides) -> list[Event]:
     waiting = [event for event in ledger.held if decision.race in ("", event.race)]
     if not waiting:
         raise NightwatchError(
             f"no report{' on ' + decision.race if decision.race else ''} is waiting to be confirmed"
         )
     if len({event.race for event in waiting}) > 1:
+        verb = decision.status
         choices = {
-            f"{event.race} {decision.status}": f"{decision.status} {brief_words(event)}" for event in waiting
+            f"{entry_key(held.race, sides)} {verb}": f"{verb} {brief_words(held, sides)}" for held in waiting
         }
         raise AmbiguousError(decision.status, choices)
     last = waiting[-1]

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from nightwatch.election.races import Sides
 from nightwatch.election.words import chance_words, margin_range_words, margin_words, side_words, time_words
 from nightwatch.reporting.blocks import Block, Caution, Section
@@ -23,6 +21,7 @@ from nightwatch.scoring.night import NightScore, SnapshotScore
 from nightwatch.scoring.races import RaceScore, Scores
 from nightwatch.scoring.rules import COVERAGE_LEVELS, Band
 from nightwatch.scoring.scorecard import Scorecard
+from nightwatch.update.history import evenly_spaced
 
 type Parts = list[Block]
 
@@ -96,7 +95,7 @@ def night_parts(night: NightScore, eve: EveScore, sides: Sides) -> Parts:
         when = time_words(snapshot.as_of) if snapshot.as_of else "the eve"
         return [f"{snapshot.row:,}", when + " ROUGH" * snapshot.rough, str(one.now.races), *pairs, covered]
 
-    shown = np.unique(np.linspace(0, len(night.snapshots) - 1, _NIGHT_ROWS + 1).round().astype(int))
+    shown = evenly_spaced(len(night.snapshots) - 1, _NIGHT_ROWS)
     sheet = Sheet(
         f"Races not yet reported, with the eve's score in brackets{if_provisional(eve.overall.provisional)}",
         [*_numbers("row"), Column("ET", 9), *_numbers("races", "Brier", "log", "wrong", "CRPS", "in 90%")],

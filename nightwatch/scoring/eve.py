@@ -9,8 +9,7 @@ from nightwatch.scoring import rules
 from nightwatch.scoring.races import RaceScore, Scores, decided, score_races, summarise
 from nightwatch.scoring.results import Results
 from nightwatch.scoring.totals import BodyResult, Total, body_results, national_total
-from nightwatch.update.posterior import Posterior, Sample
-from nightwatch.update.seats import SeatRules
+from nightwatch.update.posterior import Posterior
 from nightwatch.update.settings import Settings
 
 CLOSE = 0.05
@@ -36,10 +35,7 @@ class EveScore:
 
 
 def score_eve(frozen: Frozen, results: Results, settings: Settings | None = None) -> EveScore:
-    settings = settings or Settings()
-    eve = Posterior.of(
-        Sample(frozen.draws, {}, settings), SeatRules.of(frozen.election, settings), settings, {}
-    )
+    eve = Posterior.on_the_eve(frozen, settings or Settings())
     races = score_races(eve, results)
     if not races:
         raise NightwatchError(f"{results.source} has no result for any race that {frozen.path.name} models")

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import Self
@@ -37,11 +38,23 @@ class Board:
         self.frozen, self.settings = frozen, settings
         self.prior = cache(partial(fit_prior, frozen.draws))
         self.refitter = Refitter(frozen, self.prior, settings)
-        self.updater = Updater(frozen, settings, self.refitter)
+        self.live = False
+        self._begin(Updater(Posterior.on_the_eve(frozen, settings), self.refitter))
+
+    def twin(self) -> "Board":
+        """A board back at the eve, for another thread. It shares our refit process: do not close it."""
+        twin = copy(self)
+        # The full model would keep the live numbers waiting behind old ones.
+        twin._begin(
+            Updater(self.updater.eve, self.refitter, may_refit=not (self.settings.exact and self.live))
+        )
+        return twin
+
+    def _begin(self, updater: Updater) -> None:
+        frozen, settings, self.updater = self.frozen, self.settings, updater
         self.evidence = EvidenceFold(frozen.election, settings)
         self._alerts = RaceAlerts(frozen.election, settings)
         self._gaps = GapFinder(frozen.election)
-        self.live = False
         # Kept from one Moment to the next, so that the comparison with the last batch is incremental too.
         self.before_batch: Posterior | None = None
         self._before: Mapping[str, BodyOutlook] | None = None

@@ -45,7 +45,10 @@ class Judge:
         admitted: dict[str, list[Event]] = {}
         for event in in_time_order(events):
             try:
-                admitted[event.id] = [self._judged(resolved, staged) for resolved in resolve(event, staged)]
+                admitted[event.id] = [
+                    self._judged(resolved, staged)
+                    for resolved in resolve(event, staged, self._election.sides)
+                ]
             except NightwatchError as cause:
                 error = rows[event.id].error(str(cause)) if rows and event.id in rows else cause
                 if errors is None:

@@ -2,24 +2,15 @@
 
 import threading
 from bisect import bisect_right
-from collections.abc import Iterator
 from datetime import datetime
 
 from nightwatch.log.ledger import Ledger, in_time_order
 from nightwatch.update.board import Board
 from nightwatch.update.evidence import EvidenceFold, Heard
+from nightwatch.update.history import row_by_row
 from nightwatch.update.insights.moment import Moment
 from nightwatch.update.posterior import Posterior, Sample
 from nightwatch.update.snapshot import Snapshot
-
-
-def row_by_row(board: Board, whole: Ledger) -> Iterator[Snapshot]:
-    """The eve, then a snapshot after every row in time order."""
-    yield board.eve
-    ledger = Ledger()
-    for event in in_time_order(whole.events):
-        ledger.append(event)
-        yield board.update(ledger)
 
 
 class Playback:

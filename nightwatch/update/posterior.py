@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import ndtr
 
 from nightwatch.forecast.draws import Draws, Floats
+from nightwatch.forecast.frozen import Frozen
 from nightwatch.update.evidence import NO_EVIDENCE, Evidence, Heard, RaceEvidence, differing, heard_in
 from nightwatch.update.likelihood import NOTHING, Observation, chance_of_d, log_likelihood
 from nightwatch.update.seats import SeatRules, Seats
@@ -54,6 +55,12 @@ class Posterior:
         seats = rules.totals(sample.uniforms < sample.chances)
         flat = Weights(np.zeros(sample.draws.count))
         return cls(sample, rules, settings, {}, sample.heard, flat, {}, seats).given(evidence)
+
+    @classmethod
+    def on_the_eve(cls, frozen: Frozen, settings: Settings) -> "Posterior":
+        return cls.of(
+            Sample(frozen.draws, {}, settings), SeatRules.of(frozen.election, settings), settings, {}
+        )
 
     def given(self, evidence: Evidence) -> "Posterior":
         """The same draws under other evidence. Only the races that differ are worked out again."""

@@ -2,25 +2,18 @@
 
 from concurrent.futures import Future
 
-from nightwatch.forecast.frozen import Frozen
 from nightwatch.update.evidence import Evidence, Heard, differing, heard_in
 from nightwatch.update.posterior import Posterior, Sample
 from nightwatch.update.refitter import Refitter
-from nightwatch.update.seats import SeatRules
-from nightwatch.update.settings import Settings
 
 
 class Updater:
     """`posterior` always reflects the latest evidence; it is rough until `collect` brings a refit in."""
 
-    def __init__(self, frozen: Frozen, settings: Settings, refitter: Refitter) -> None:
-        self._rules, self._settings, self.refitter = (
-            SeatRules.of(frozen.election, settings),
-            settings,
-            refitter,
-        )
-        self.eve = self.posterior = self._on(Sample(frozen.draws, {}, settings), {})
-        self.failure = ""
+    def __init__(self, eve: Posterior, refitter: Refitter, *, may_refit: bool = True) -> None:
+        self.eve = self.posterior = eve
+        self.refitter, self._may_refit = refitter, may_refit
+        self.failure = "" if may_refit else "no refit was made for this earlier moment"
         """Why the last refit brought nothing sound, if so."""
         self._earlier: list[Posterior] = []
         self._pending: Future[Sample] | None = None
@@ -46,7 +39,7 @@ class Updater:
         if not self.posterior.sound:
             evidence = self.posterior.evidence
             for draws, heard in self.refitter.cache.near(heard_in(evidence)):
-                if (cached := self._on(Sample(draws, heard, self._settings), evidence)).sound:
+                if (cached := self._on(Sample(draws, heard, self.eve.settings), evidence)).sound:
                     self._adopt(cached)
                     return True
         return False
@@ -54,14 +47,15 @@ class Updater:
     def collect(self, *, wait: bool) -> bool:
         """Ask for a refit if one is due, and take in any that is done. True if the draws were replaced."""
         replaced = False
-        while True:
+        while self._may_refit:
             if self._pending is None and not self.posterior.sound and self.posterior.heard != self._tried:
                 self._tried = self.posterior.heard
                 self._pending = self.refitter.submit(self._tried)
             if self._pending is None or not (wait or self._pending.done()):
-                return replaced
+                break
             pending, self._pending = self._pending, None
             replaced |= self._take(pending)
+        return replaced
 
     def _take(self, pending: Future[Sample]) -> bool:
         try:
@@ -81,7 +75,7 @@ class Updater:
         return True
 
     def _on(self, sample: Sample, evidence: Evidence) -> Posterior:
-        return Posterior.of(sample, self._rules, self._settings, evidence)
+        return Posterior.of(sample, self.eve.rules, self.eve.settings, evidence)
 
     def _adopt(self, posterior: Posterior) -> None:
         # Only the frozen draws and the last refit are kept, so memory stays flat through the night.

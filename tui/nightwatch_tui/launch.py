@@ -22,19 +22,25 @@ def run_night(
     settings: Settings,
     *,
     watch: Path | None,
+    page: Path | None,
+    force: bool,
     ap_url: str | None,
     ap_every: float,
     rebind: bool,
     snapshots: Path,
 ) -> None:
     night = Night(frozen, log, settings, rebind=rebind, snapshots=snapshots)
-    poller = None
+    keeper, poller = None, None
+    if page:
+        from nightwatch.reporting.pages.keeper import PageKeeper
+
+        keeper = PageKeeper(page, force=force)
     if ap_url is not None:
         from nightwatch.log.ap.polling import Poller
 
         poller = Poller(night.board.names, ap_url, ap_every)
     _need_terminal()
-    _run(LiveSession(night, watch, poller))
+    _run(LiveSession(night, watch, poller, keeper))
 
 
 def run_replay(frozen: Path, log: Path, settings: Settings, *, rebind: bool = False) -> None:

@@ -1,28 +1,35 @@
 """A live night as the UI sees it: entries, other writers, a watched file, the AP feed and refits."""
 
-import contextlib
 import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nightwatch.errors import NightwatchError
-from nightwatch.update.insights.moment import Moment, SupersededError
-from nightwatch.update.insights.trace import Point, trace
+from nightwatch.update.history import history
+from nightwatch.update.insights.moment import Moment
+from nightwatch.update.insights.trace import Point
 from nightwatch.update.night import Night, Receipt
 from nightwatch_tui.inflows import Feed, Inflow, WatchedFile
 
 if TYPE_CHECKING:
     from nightwatch.log.ap.polling import Poller
+    from nightwatch.reporting.pages.keeper import PageKeeper
 
-# A batch larger than this leaves a gap in the trace that is worth filling in.
-_TRACE_GAP = 10
+# A batch of over this many rows, and over a tenth of the log, leaves a gap in the trace worth filling in.
+_TRACE_GAP, _TRACE_POINTS = 10, 100
 
 
 class LiveSession:
     """Only the UI's thread changes the night. Other threads hand it finished work."""
 
-    def __init__(self, night: Night, watch: Path | None = None, poller: "Poller | None" = None) -> None:
-        self._night, self.board = night, night.board
+    def __init__(
+        self,
+        night: Night,
+        watch: Path | None = None,
+        poller: "Poller | None" = None,
+        page: "PageKeeper | None" = None,
+    ) -> None:
+        self._night, self.board, self._page = night, night.board, page
         self._inflows: list[Inflow] = []
         if watch:
             self._inflows.append(WatchedFile(night.logbook, watch, self.board.names))
@@ -49,13 +56,25 @@ class LiveSession:
     @property
     def problems(self) -> list[str]:
         found = [problem for inflow in self._inflows for problem in inflow.problems]
-        found = list(filter(None, [self._log_problem, *found, self._night.archive.problem]))
+        found = list(
+            filter(
+                None,
+                [
+                    self._log_problem,
+                    *found,
+                    self._night.archive.problem,
+                    self._page.problem if self._page else "",
+                ],
+            )
+        )
         # What merely did not match must not hide an alert all night, on a screen with room for one.
         quiet = not self.moment.snapshot.alerts
         return found + [note for inflow in self._inflows if quiet or inflow.has_news for note in inflow.notes]
 
     def start(self) -> None:
         self.board.go_live()
+        if self._page:
+            self._page.start(self.moment)
         self._fill_trace()
         for inflow in self._inflows:
             inflow.start()
@@ -79,23 +98,27 @@ class LiveSession:
         if snapshot is not (before := self.moment.snapshot):
             self.moment = Moment.of(self.board, self._night.ledger)
             self._points[snapshot.row] = Point.of(snapshot)
-            if snapshot.row - before.row > _TRACE_GAP:
+            if self._page:
+                self._page.show(self.moment)
+            if snapshot.row - before.row > max(_TRACE_GAP, snapshot.row / 10):
                 self._fill_trace()
 
     def close(self) -> None:
-        if self._tracing:
-            self._tracing.superseded.set()
+        self._tracing = None
         for inflow in self._inflows:
             inflow.stop()
+        if self._page:
+            self._page.close()
         self._night.close()
 
     def _fill_trace(self) -> None:
-        def fill(moment: Moment) -> None:
-            with contextlib.suppress(SupersededError):
-                for point in trace(moment):
-                    self._points.setdefault(point.row, point)
+        def fill(now: Moment) -> None:
+            for past in history(self.board.twin(), now.ledger, _TRACE_POINTS):
+                if self._tracing is not now:
+                    return
+                self._points.setdefault(past.snapshot.row, Point.of(past.snapshot))
+                if self._page:
+                    self._page.fill(past)
 
-        if self._tracing:
-            self._tracing.superseded.set()
-        self._tracing = Moment.of(self.board, self._night.ledger)
-        threading.Thread(target=fill, args=(self._tracing,), daemon=True).start()
+        self._tracing = self.moment
+        threading.Thread(target=fill, args=(self.moment,), daemon=True).start()

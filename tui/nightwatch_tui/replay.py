@@ -2,9 +2,8 @@
 
 import re
 import time
-from datetime import time as clock
 
-from nightwatch.election.times import election_night, parse_moment
+from nightwatch.election.times import night_anchor, parse_moment
 from nightwatch.errors import NightwatchError
 from nightwatch.log.examples import Examples
 from nightwatch.update.insights.trace import Point
@@ -72,10 +71,10 @@ class ReplaySession:
         if number := re.fullmatch(r"#?([0-9]{1,9})", text):
             return min(int(number[1]), self.rows)
         events = self._playback.events
-        night = election_night(self.board.frozen.election.day, clock(23, 59))
+        night = night_anchor(self.board.frozen.election.day, events[0].as_of if events else None)
         try:
             # A bare time is on the log's first night, unless the log has not begun by then.
-            moment = parse_moment(text, near=max(night, events[0].as_of) if events else night)
+            moment = parse_moment(text, near=night)
             if events and moment < events[0].as_of:
                 later = parse_moment(text, near=events[-1].as_of)
                 moment = later if later <= events[-1].as_of else moment

@@ -53,6 +53,9 @@ class NightPage:
     def snapshots(self) -> list[Snapshot]:
         return [frame.snapshot for _, frame in sorted(self._frames.items())]
 
+    def __contains__(self, row: int) -> bool:
+        return row in self._frames
+
     def add(self, moment: Moment) -> None:
         """A row that is added again, as after a refit, replaces what it showed."""
         self._frames[moment.snapshot.row] = _frame(moment)
