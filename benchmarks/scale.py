@@ -1,79 +1,87 @@
-"""Each command and its Python function, on the real log and on a long simulated one.
+"""Each command that reads a forecast, and its Python function, at each size.
 
-python -m benchmarks.scale
+python -m benchmarks.scale [the numbers of the sizes to run, from 0]
 """
 
-import numpy as np
+import subprocess
+import sys
+from collections import deque
+from functools import partial
 
 import nightwatch
-from benchmarks.common import NIGHTWATCH, fresh_caches, print_results, run, timed
-from nightwatch.log.csv_format import write_csv
-from tests.nights import feed_night
+from benchmarks.common import NIGHTWATCH, PeakMemory, fresh_caches, print_results, timed
+from benchmarks.sizes import SIZES, make_case, title
 
-FROZEN, CALLS = nightwatch.demo_files()
-QUESTIONS = {
-    "bulletin": [],
-    "races": [],
-    "movers": [],
-    "effects": [],
-    "stakes": [],
-    "readings": [],
-    "what-if": ["ak s r"],
-}
+QUESTIONS = ["bulletin", "races", "states", "movers", "effects", "stakes", "readings", "what-if", "preview"]
+_MOST_REPLAYED = 5_000
 
 
-def measure(frozen, calls, scratch):
-    """Seconds by task, as (command, Python). Python has the forecast loaded, and refits are cached."""
-    log, other, saved = scratch / "command.db", scratch / "python.db", ["--snapshots", scratch]
-    with nightwatch.Night(frozen, other) as night:
-        seconds = {
-            "ingest (the command also refits)": (
-                run(NIGHTWATCH, "ingest", FROZEN, log, calls, *saved),
-                timed(lambda: night.ingest(calls)),
-            )
-        }
-        seconds["ingest, nothing new"] = (
-            run(NIGHTWATCH, "ingest", FROZEN, log, calls, *saved),
-            timed(lambda: night.ingest(calls)),
+def tasks(case, night, scratch):
+    """Each task's name, its command's arguments, and the same in Python with the forecast loaded."""
+    frozen, log, other = case.frozen, scratch / "command.db", scratch / "python.db"
+    on_log, saved, page = [frozen.path, log], ["--snapshots", scratch], scratch / "page.html"
+    for name in ("ingest, and any refit", "ingest, nothing new"):
+        yield name, ["ingest", *on_log, case.calls, *saved], lambda: night.effect(night.ingest(case.calls))
+    yield "status", ["status", *on_log, *saved], partial(nightwatch.status, frozen, other)
+    yield "export", ["export", log], partial(nightwatch.export, other)
+    yield "add", ["add", *on_log, case.entry, *saved], lambda: night.effect(night.add(case.entry))
+    supposed = case.entry.replace("too early", "d")
+    for name in QUESTIONS:
+        ask = getattr(nightwatch, {"states": "state_shares", "what-if": "what_if"}.get(name, name))
+        entries = {"what-if": [[supposed]], "preview": [supposed]}.get(name, [])
+        yield (
+            name,
+            [name, *on_log, *[supposed] * len(entries)],
+            lambda a=ask, e=entries: a(night.moment(), *e),
         )
-        seconds["status"] = (
-            run(NIGHTWATCH, "status", FROZEN, log, *saved),
-            timed(lambda: nightwatch.status(frozen, other)),
+    if len(night.ledger.events) <= _MOST_REPLAYED:
+        yield (
+            "replay",
+            ["replay", *on_log, "--json", *saved],
+            lambda: deque(nightwatch.replay(frozen, other), 0),
         )
-        seconds["export"] = run(NIGHTWATCH, "export", log), timed(lambda: nightwatch.export(other))
-        night.snapshot()
-        night.logbook.understand("ca12 d")
-        seconds["add"] = (
-            run(NIGHTWATCH, "add", FROZEN, log, "ca13 d", *saved),
-            timed(lambda: night.effect(night.add("ca13 d"))),
-        )
-        for name, entries in QUESTIONS.items():
-            ask = getattr(nightwatch, name.replace("-", "_"))
-            arguments = [entries] if entries else []
-            ask(night.moment(), *arguments)
-            seconds[name] = (
-                run(NIGHTWATCH, name, FROZEN, log, *entries),
-                timed(lambda ask=ask, arguments=arguments: ask(night.moment(), *arguments)),
-            )
-    return {
-        name: [f"{took:.3f}" if took < 0.1 else f"{took:.1f}" for took, _ in pair]
-        for name, pair in seconds.items()
-    }
+    yield "score", ["score", frozen.path, case.results], partial(nightwatch.score, frozen, case.results)
+    yield (
+        "score --log",
+        ["score", frozen.path, case.results, "--log", log],
+        partial(nightwatch.score, frozen, case.results, other),
+    )
+    yield "report", ["report", *on_log, "-o", page], partial(nightwatch.report, frozen, other, page)
+    yield "simulate", ["simulate", frozen.path], partial(nightwatch.simulate, frozen)
 
 
-def main():
-    frozen, columns = nightwatch.load_frozen(FROZEN), []
-    for events in (None, 5_000, 50_000):
-        with fresh_caches() as scratch:
-            calls = scratch / "simulated.csv" if events else CALLS
-            if events:
-                calls.write_text(write_csv(feed_night(frozen, events, np.random.default_rng(11))))
-            columns.append(measure(frozen, calls, scratch))
+def command(arguments):
+    """Its seconds, and the most memory that it and its worker held."""
+    process = subprocess.Popen([NIGHTWATCH, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    with PeakMemory(process.pid) as peak:
+        seconds, code = timed(process.wait)
+    assert code == 0, arguments
+    return seconds, peak.bytes
+
+
+def measure(size):
+    column, most = {}, 0
+    with fresh_caches() as scratch:
+        case = make_case(*size, scratch)
+        with nightwatch.Night(case.frozen, scratch / "python.db") as night:
+            for name, arguments, function in tasks(case, night, scratch):
+                (seconds, memory), (inside, _) = command(arguments), timed(function)
+                column[name], most = (
+                    f"{seconds:.1f} / {inside:.{3 if inside < 0.1 else 1}f}",
+                    max(most, memory),
+                )
+                print(title(*size), name, column[name], file=sys.stderr)
+    return column | {"most memory, GB": f"{most / 1e9:.1f}"}
+
+
+def main(*chosen):
+    sizes = [SIZES[int(at)] for at in chosen] or SIZES
+    columns = [measure(size) for size in sizes]
     print_results(
-        ["seconds: command / Python", "73 events", "5,000", "50,000"],
-        [[name, *(" / ".join(column[name]) for column in columns)] for name in columns[0]],
+        ["seconds: command / Python", *(title(*size) for size in sizes)],
+        [[name, *(column.get(name, "") for column in columns)] for name in columns[0]],
     )
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

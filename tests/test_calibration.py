@@ -23,4 +23,4 @@ def test_the_updater_is_calibrated_and_sharper_than_the_eve(own_board):
 
 def test_the_check_fails_when_counts_lean(own_board):
     end = calibrate(own_board, Habits(reports=60, count_lean=6), nights=12, seed=0)["the end"]
-    assert end.coverage < 0.9 - 3 * end.coverage_error and end.uniform_p < 0.005
+    assert end.uniform_p < 0.005 and end.log_score > end.eve_log_score

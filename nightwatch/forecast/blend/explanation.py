@@ -106,7 +106,8 @@ def race(
 
 def _weighted(poll: Mapping[Hashable, Any]) -> WeightedPoll:
     values = {field.name: poll[field.name] for field in fields(WeightedPoll)}
-    return WeightedPoll(**values | {"n": None if isnan(poll["n"]) else round(poll["n"])})
+    values["n"] = None if isnan(poll["n"]) else round(poll["n"])
+    return WeightedPoll(**values)
 
 
 def _sensitivity(row: pd.DataFrame, options: BlendOptions, *, polled: bool) -> list[Outlook]:
