@@ -20,10 +20,16 @@ from .reporting.bulletin import bulletin as bulletin
 from .reporting.pages.ideology import ideology_page as ideology_page
 from .reporting.pages.poll_error import poll_error_page as poll_error_page
 from .reporting.pages.race import race_page as race_page
+from .reporting.spreadsheet import write_tables as write_tables
+from .reporting.studies.export import ideology_tables as ideology_tables
+from .reporting.studies.export import poll_error_tables as poll_error_tables
 from .review import report as report
 from .review import score as score
+from .scoring.backtest import Backtest as Backtest
 from .scoring.backtest import backtest as backtest
+from .scoring.ideology import Ideology as Ideology
 from .scoring.ideology import ideology as ideology
+from .scoring.poll_error import PollError as PollError
 from .scoring.poll_error import poll_error as poll_error
 from .scoring.scorecard import Scorecard as Scorecard
 from .scoring.simulation import simulate as simulate

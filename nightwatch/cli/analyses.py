@@ -1,6 +1,6 @@
 """Commands that study the polls' error."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -139,6 +139,3 @@ def _show(answer: Any, text: "ModuleType", as_json: bool) -> None:
         print_json(plain_values(answer) | {"summary": summary})
     else:
         print_sections(text.title(answer), text.lead(answer), text.sections(answer).values())
-
-
-COMMANDS: list[Callable[..., object]] = [poll_error, ideology]

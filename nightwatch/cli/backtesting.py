@@ -1,6 +1,5 @@
 """Commands that test forecasters on past cycles."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import nightwatch
@@ -65,6 +64,3 @@ def backtest(
             print_sheet(part)
         else:
             say(str(part))
-
-
-COMMANDS: list[Callable[..., object]] = [backtest]

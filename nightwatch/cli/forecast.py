@@ -1,15 +1,13 @@
 """Commands that make a frozen forecast."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
 import nightwatch
-from nightwatch.cli.forecast_parts import BLEND, Blend, Data, leans, race, ratings
+from nightwatch.cli.forecast_parts import BLEND, Blend, Data
 from nightwatch.cli.options import Json
-from nightwatch.cli.rehearsing import simulate
 from nightwatch.errors import NightwatchError
 from nightwatch.forecast.options import BaselineOptions
 
@@ -74,6 +72,3 @@ def freeze(
         how = Diagnostics(**sampled) if sampled else f"{model}, which needs no sampler"
         out.say(f"Froze {frozen.draws.count:,} draws to {output}: {how}.")
         print_status(eve)
-
-
-COMMANDS: list[Callable[..., object]] = [freeze, race, ratings, leans, simulate]

@@ -1,7 +1,7 @@
 """Commands that bring in one's own election and forecast."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -114,6 +114,3 @@ def _seat_pairs(option: str, written: Sequence[str]) -> dict[str, tuple[int, int
             raise NightwatchError(f"--{option} is given twice for {match[1]}")
         pairs[match[1]] = int(match[2]), int(match[3])
     return pairs
-
-
-COMMANDS: list[Callable[..., object]] = [init, import_draws]

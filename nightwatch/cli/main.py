@@ -10,7 +10,19 @@ from importlib.metadata import version
 
 from cyclopts import App, Group, Parameter
 
-from nightwatch.cli import analyses, backtesting, desk, forecast, importing, logs, questions, reading, review
+from nightwatch.cli import (
+    analyses,
+    backtesting,
+    desk,
+    forecast,
+    forecast_parts,
+    importing,
+    logs,
+    questions,
+    reading,
+    rehearsing,
+    review,
+)
 from nightwatch.errors import NightwatchError
 from nightwatch.update.worker_process import ONE_THREAD
 
@@ -23,7 +35,13 @@ app = App(
     result_action="return_value",
 )
 _COMMANDS: dict[str, Sequence[Callable[..., object]]] = {
-    "Before the night": [desk.demo, *importing.COMMANDS, *forecast.COMMANDS, *backtesting.COMMANDS],
+    "Before the night": [
+        desk.demo,
+        forecast.freeze,
+        importing.init,
+        importing.import_draws,
+        rehearsing.simulate,
+    ],
     "On the night": [desk.night, logs.add, logs.ingest],
     "Reading a log": [reading.status, reading.replay, logs.export],
     "Questions": [
@@ -38,7 +56,8 @@ _COMMANDS: dict[str, Sequence[Callable[..., object]]] = {
         questions.readings,
         questions.preview,
     ],
-    "After the count": [review.score, review.report, *analyses.COMMANDS],
+    "After the count": [review.score, review.report, analyses.poll_error, analyses.ideology],
+    "Forecasters": [backtesting.backtest, forecast_parts.race, forecast_parts.ratings, forecast_parts.leans],
 }
 for _title, _commands in _COMMANDS.items():
     _group = Group.create_ordered(_title)

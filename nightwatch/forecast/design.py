@@ -57,7 +57,7 @@ def build_design(tables: Tables, cycle: int, polls: Polls | None = None) -> Desi
     return Design(
         national_prior=_national_prior(tables, cycle),
         poll_error_sds=_poll_error_sds(tables, cycle),
-        certain=np.where(races.index.isin(now.index), 0.0, _certain_margins(races)),
+        certain=np.where(races.index.isin(now.index), 0.0, certain_margins(races)),
         x=x[: len(now)],
         office=office[: len(now)],
         state=as_codes(now["state"]),
@@ -103,7 +103,7 @@ def _unopposed(races: pd.DataFrame) -> "pd.Series[bool]":
     return races["ballot"].isin(["d_only", "r_only"])
 
 
-def _certain_margins(races: pd.DataFrame) -> Floats:
+def certain_margins(races: pd.DataFrame) -> Floats:
     for_d = np.where(_unopposed(races), races["ballot"] == "d_only", races["lean"] > 0)
     return np.where(for_d, CERTAIN_MARGIN, -CERTAIN_MARGIN)
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from nightwatch.election.tables import GENERIC_BALLOT, Tables
 from nightwatch.errors import NightwatchError
-from nightwatch.forecast.design import _certain_margins, modelled_races
+from nightwatch.forecast.design import certain_margins, modelled_races
 from nightwatch.forecast.draws import CERTAIN_MARGIN, Draws, Floats
 from nightwatch.forecast.polls import SIGN, Column, Polls, eve_polls, reasons
 
@@ -54,7 +54,7 @@ class Slate:
         """From mu (modelled race, draw) and sd (modelled race,). The other races are certain."""
         modelled = self.races["modelled"].to_numpy(bool)
         # Laid out as the frozen file is, so that writing it needs no transposing.
-        means = np.tile(_certain_margins(self.races).astype(np.float32), (mu.shape[1], 1)).T
+        means = np.tile(certain_margins(self.races).astype(np.float32), (mu.shape[1], 1)).T
         means[modelled] = mu.clip(-CERTAIN_MARGIN, CERTAIN_MARGIN)
         sds = np.ones(len(modelled), np.float32)
         sds[modelled] = sd

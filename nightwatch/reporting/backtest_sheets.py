@@ -5,8 +5,8 @@ from dataclasses import asdict
 import pandas as pd
 
 from nightwatch.election.words import plural
-from nightwatch.reporting.score_sheets import Parts, _figure, _numbers
-from nightwatch.reporting.score_tables import _flat
+from nightwatch.reporting.score_sheets import Parts, number_columns, number_or_dash
+from nightwatch.reporting.score_tables import flat_table
 from nightwatch.reporting.score_words import if_provisional, provisional_words, total_words
 from nightwatch.reporting.sheets import Column, Sheet
 from nightwatch.scoring.backtest import Backtest
@@ -18,7 +18,7 @@ from nightwatch.scoring.scorecard import race_json
 def backtest_parts(test: Backtest) -> Parts:
     standings, left_out = test.comparison.standings, test.comparison.left_out
     label, races = if_provisional(test.results.provisional), plural(standings[0].scores.races, "race")
-    scores = _numbers("Brier", "log", "wrong", "CRPS", *(f"in {level}%" for level in COVERAGE_LEVELS))
+    scores = number_columns("Brier", "log", "wrong", "CRPS", *(f"in {level}%" for level in COVERAGE_LEVELS))
     parts: Parts = [provisional_words(test.results)] if test.results.provisional else []
     parts += [
         Sheet(
@@ -29,7 +29,7 @@ def backtest_parts(test: Backtest) -> Parts:
         ),
         Sheet(
             f"Less {test.model}, with 90% intervals; below zero is better{label}",
-            [Column("forecast"), *_numbers("Brier", "CRPS")],
+            [Column("forecast"), *number_columns("Brier", "CRPS")],
             standings[1:],
             lambda one: [one.forecast, _range(one.brier_difference, 4), _range(one.crps_difference, 2)],
         ),
@@ -57,18 +57,18 @@ def backtest_tables(test: Backtest) -> dict[str, pd.DataFrame]:
         for name, scored in test.comparison.by_race.items()
         for one in scored
     ]
-    return {"scores": _flat(standings), "races": _flat(races)}
+    return {"scores": flat_table(standings), "races": flat_table(races)}
 
 
 def _score_cells(one: Standing) -> list[str]:
     scores = one.scores
     return [
         one.forecast,
-        _figure(scores.brier, ".4f"),
-        _figure(scores.log_score, ".3f"),
+        number_or_dash(scores.brier, ".4f"),
+        number_or_dash(scores.log_score, ".3f"),
         str(scores.wrong),
-        _figure(scores.crps, ".2f"),
-        *(_figure(share, ".1%") for share in scores.coverage.values()),
+        number_or_dash(scores.crps, ".2f"),
+        *(number_or_dash(share, ".1%") for share in scores.coverage.values()),
     ]
 
 

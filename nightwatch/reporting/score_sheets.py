@@ -72,7 +72,7 @@ def calibration_parts(eve: EveScore, sides: Sides) -> Parts:
         ]
 
     label = if_provisional(eve.overall.provisional)
-    columns = [Column(f"chance of {sides.d}", 11), *_numbers("races", "mean chance", f"{sides.d} won")]
+    columns = [Column(f"chance of {sides.d}", 11), *number_columns("races", "mean chance", f"{sides.d} won")]
     return [
         Sheet(f"Reliability{label}", columns, eve.reliability, cells, "No race has a winner yet."),
         f"PIT{label}, or margins in each tenth of their forecast from {sides.r} to {sides.d}: "
@@ -87,18 +87,23 @@ def call_parts(calls: CallScore, sides: Sides) -> Parts:
 def night_parts(night: NightScore, eve: EveScore, sides: Sides) -> Parts:
     def cells(one: SnapshotScore) -> list[str]:
         snapshot = one.snapshot
+        now, eve = ({**vars(scores), **scores.coverage} for scores in (one.now, one.eve))
+        styles = {"brier": ".4f", "log_score": ".3f", "wrong": "d", "crps": ".2f", "90": ".0%"}
         pairs = [
-            f"{_figure(getattr(one.now, name), style)} ({_figure(getattr(one.eve, name), style)})"
-            for name, style in (("brier", ".4f"), ("log_score", ".3f"), ("wrong", "d"), ("crps", ".2f"))
+            f"{number_or_dash(now[name], style)} ({number_or_dash(eve[name], style)})"
+            for name, style in styles.items()
         ]
-        covered = f"{_figure(one.now.coverage['90'], '.0%')} ({_figure(one.eve.coverage['90'], '.0%')})"
         when = time_words(snapshot.as_of) if snapshot.as_of else "the eve"
-        return [f"{snapshot.row:,}", when + " ROUGH" * snapshot.rough, str(one.now.races), *pairs, covered]
+        return [f"{snapshot.row:,}", when + " ROUGH" * snapshot.rough, str(one.now.races), *pairs]
 
     shown = evenly_spaced(len(night.snapshots) - 1, _NIGHT_ROWS)
     sheet = Sheet(
         f"Races not yet reported, with the eve's score in brackets{if_provisional(eve.overall.provisional)}",
-        [*_numbers("row"), Column("ET", 9), *_numbers("races", "Brier", "log", "wrong", "CRPS", "in 90%")],
+        [
+            *number_columns("row"),
+            Column("ET", 9),
+            *number_columns("races", "Brier", "log", "wrong", "CRPS", "in 90%"),
+        ],
         [night.snapshots[at] for at in shown],
         cells,
     )
@@ -111,7 +116,7 @@ def upset_sheet(calls: CallScore, sides: Sides) -> Sheet[Call]:
         chance = chance_words(call.chance).replace("50%", "<50%")
         return [call.race.key, winner, chance, time_words(call.as_of)]
 
-    columns = [Column("race", 6), Column("called for"), *_numbers("on the eve"), Column("ET", 9)]
+    columns = [Column("race", 6), Column("called for"), *number_columns("on the eve"), Column("ET", 9)]
     upsets = [call for call in calls.calls if call.upset]
     return Sheet("Upsets", columns, upsets, cells, "No call has gone against the eve's favourite.")
 
@@ -130,7 +135,7 @@ def race_score_sheet(title: str, races: Sequence[RaceScore], eve: EveScore, side
 
     columns = [
         Column("race", 6),
-        *_numbers(f"chance of {sides.d}", "result"),
+        *number_columns(f"chance of {sides.d}", "result"),
         Column("winner", 7),
         Column("forecast", 19),
     ]
@@ -156,9 +161,9 @@ def _scores_sheet(eve: EveScore) -> Sheet[Any]:
     ]
     return Sheet(
         f"Scores{if_provisional(eve.overall.provisional)}",
-        [Column("", 13), *_numbers(*groups)],
+        [Column("", 13), *number_columns(*groups)],
         rows,
-        lambda row: [row[0], *(_figure(value, row[2]) for value in row[1])],
+        lambda row: [row[0], *(number_or_dash(value, row[2]) for value in row[1])],
     )
 
 
@@ -166,9 +171,9 @@ def _shock(one: RaceScore) -> float:
     return -abs(one.chance - 0.5)
 
 
-def _numbers(*headers: str) -> list[Column]:
+def number_columns(*headers: str) -> list[Column]:
     return [Column(header, len(header), numeric=True) for header in headers]
 
 
-def _figure(value: float | None, style: str) -> str:
+def number_or_dash(value: float | None, style: str) -> str:
     return "-" if value is None else format(value, style)

@@ -27,7 +27,7 @@ def score_tables(card: Scorecard) -> dict[str, pd.DataFrame]:
         tables["calls"] = scores["calls"]["by_race"]
     if card.night:
         tables["night"] = scores["night"]["snapshots"]
-    return {name: _flat(rows) for name, rows in tables.items() if rows}
+    return {name: flat_table(rows) for name, rows in tables.items() if rows}
 
 
 def night_tables(snapshots: Sequence[Snapshot], latest: Moment) -> dict[str, pd.DataFrame]:
@@ -38,12 +38,12 @@ def night_tables(snapshots: Sequence[Snapshot], latest: Moment) -> dict[str, pd.
         return {**kept, **snapshot["bodies"], **snapshot["shared"]}
 
     return {
-        "trace": _flat([trace_row(snapshot.as_json()) for snapshot in snapshots]),
-        "races": _flat(as_json(races(latest, sort="race"))),
+        "trace": flat_table([trace_row(snapshot.as_json()) for snapshot in snapshots]),
+        "races": flat_table(as_json(races(latest, sort="race"))),
     }
 
 
-def _flat(rows: Sequence[dict[str, Any]]) -> pd.DataFrame:
+def flat_table(rows: Sequence[dict[str, Any]]) -> pd.DataFrame:
     """One column for each nested value, and three for the 5%, 50% and 95% points."""
     table = pd.json_normalize(list(rows), sep="_")
     columns: dict[str, Any] = {}

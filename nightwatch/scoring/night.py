@@ -13,6 +13,8 @@ from nightwatch.update.insights.moment import Moment
 from nightwatch.update.snapshot import BodyOutlook, Snapshot
 
 SURE_LEVELS = (90, 99)
+# Only averages over races are kept from a snapshot, and those need fewer simulations than one race does.
+_SIMULATIONS = 500
 
 
 @dataclass(frozen=True)
@@ -52,13 +54,14 @@ class NightScore:
 
 
 def score_snapshot(moment: Moment, results: Results, eve: EveScore) -> SnapshotScore:
-    unreported = [
-        one
-        for one in eve.by_race
-        if race_evidence(one.race, moment.ledger.standing(one.race.key), moment.settings) == NO_EVIDENCE
-    ]
+    reported = {
+        key
+        for key, standing in moment.ledger.standings.items()
+        if race_evidence(moment.election.race(key), standing, moment.settings) != NO_EVIDENCE
+    }
+    unreported = [one for one in eve.by_race if one.race.key not in reported]
     keys = [one.race.key for one in unreported]
-    now = score_races(moment.posterior, results, keys) if moment.snapshot.row else unreported
+    now = score_races(moment.posterior, results, keys, _SIMULATIONS) if moment.snapshot.row else unreported
     return SnapshotScore(moment.snapshot, summarise(now), summarise(unreported))
 
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from nightwatch.election import cells, reader, workbook
+from nightwatch.election import cells
 from nightwatch.election.names import Names
 from nightwatch.election.races import Election
-from nightwatch.election.reader import Row, read_rows
+from nightwatch.election.reader import Row, other_headers, read_rows
 from nightwatch.errors import NightwatchError
 from nightwatch.scoring import rules
 from nightwatch.scoring.races import RaceScore, decided
-from nightwatch.scoring.results import Results, _of_cycle
+from nightwatch.scoring.results import Results, rows_of_cycle
 
 _NUMERIC = re.compile(r"[\W\d]*\d[\W\d]*(e-\d+)?", re.IGNORECASE)
 _ENOUGH_RACES, _MOSTLY = 20, 0.75
@@ -19,9 +19,9 @@ _ENOUGH_RACES, _MOSTLY = 20, 0.75
 
 def read_chances(path: Path, election: Election) -> dict[str, dict[str, float]]:
     """Each column of numbers, as chances by race. A blank is no forecast."""
-    columns = [name for name in _header(path) if cells.simplify(name) not in ("", "race", "cycle")]
+    columns = [name for name in other_headers(path, ["race"], ["race", "cycle"]) if cells.simplify(name)]
     names, rows = Names(election), dict[str, Row]()
-    for row in _of_cycle(path, read_rows(path, ["race"], ["cycle", *columns]), election.day.year):
+    for row in rows_of_cycle(path, read_rows(path, ["race"], ["cycle", *columns]), election.day.year):
         name = row.required("race", str)
         with row.blamed():
             key = names.find(name).key
@@ -51,12 +51,6 @@ def score_chances(
             f"the favourite in '{name}' lost {lost.sum()} of {len(lost)} races; give D's chance, not R's"
         )
     return races
-
-
-def _header(path: Path) -> list[str]:
-    """The forecasts go by the file's own column names, which `read_rows` does not give."""
-    readings = (reader._sheets if path.suffix.lower() in workbook.SUFFIXES else reader._delimited)(path)
-    return next(iter(reader._with_header(path, readings, ["race"], {"race": "race"}).values()))[0]
 
 
 def _chances(rows: Mapping[str, Row], column: str) -> dict[str, float]:

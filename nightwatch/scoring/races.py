@@ -8,7 +8,7 @@ import numpy as np
 from nightwatch.election.races import Race
 from nightwatch.scoring import rules
 from nightwatch.scoring.results import Result, Results
-from nightwatch.update.insights.margins import Margins
+from nightwatch.update.insights.margins import SIMULATIONS, Margins
 from nightwatch.update.posterior import Posterior
 from nightwatch.update.snapshot import LEVELS, race_chances
 
@@ -56,13 +56,15 @@ class Scores:
     provisional: int
 
 
-def score_races(posterior: Posterior, results: Results, keys: Iterable[str] | None = None) -> list[RaceScore]:
+def score_races(
+    posterior: Posterior, results: Results, keys: Iterable[str] | None = None, simulations: int = SIMULATIONS
+) -> list[RaceScore]:
     """The modelled races that have a result, in ballot order; only those among `keys`, if given."""
     election, chances = posterior.rules.election, race_chances(posterior)
     wanted = results.races.keys() if keys is None else results.races.keys() & keys
     races = [race for race in election.races if race.modelled and race.key in wanted]
     actual = {race.key: margin for race in races if (margin := results.races[race.key].margin) is not None}
-    margins = _score_margins(posterior, actual)
+    margins = _score_margins(posterior, actual, simulations)
     return [
         RaceScore(race, chances[race.key], results.races[race.key], margins.get(race.key)) for race in races
     ]
@@ -93,11 +95,13 @@ def summarise(races: Sequence[RaceScore]) -> Scores:
     )
 
 
-def _score_margins(posterior: Posterior, actual: Mapping[str, float]) -> dict[str, MarginScore]:
+def _score_margins(
+    posterior: Posterior, actual: Mapping[str, float], simulations: int
+) -> dict[str, MarginScore]:
     if not actual:
         return {}
-    margins, position = Margins(posterior), posterior.rules.election.position
-    simulated, outcomes = np.sort([margins.of(position[key]) for key in actual]), list(actual.values())
+    margins, position = Margins(posterior, simulations), posterior.rules.election.position
+    simulated, outcomes = np.sort(margins.table([position[key] for key in actual])), list(actual.values())
     points = simulated[:, (np.array(LEVELS) * simulated.shape[1]).astype(int)].tolist()
     scored = zip(
         points,

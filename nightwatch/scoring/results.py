@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from nightwatch.election import cells
@@ -37,14 +37,14 @@ class Result:
     declared: Winner | None = None
     provisional: bool = False
 
-    @property
+    @cached_property
     def winner(self) -> Winner | None:
         """The declared winner, since a later round can overturn the margin; or else the clear leader."""
         if self.declared or not self.margin or (self.provisional and abs(self.margin) < CLEAR_LEAD):
             return self.declared
         return Winner.D if self.margin > 0 else Winner.R
 
-    @property
+    @cached_property
     def d_won(self) -> bool | None:
         """None if neither of the two sides is known to have won."""
         return None if self.winner is None or self.winner.is_third else self.winner is Winner.D
@@ -68,7 +68,7 @@ def read_results(path: Path | str, election: Election) -> Results:
     path, names = Path(path), Names(election)
     rows = read_rows(path, ["race"], ["margin", "d_votes", "r_votes", "winner", "status", "cycle"])
     found: dict[str, tuple[Row, Result]] = {}
-    for row in _of_cycle(path, rows, election.day.year):
+    for row in rows_of_cycle(path, rows, election.day.year):
         name = row.required("race", str)
         with row.blamed():
             is_national = name.upper() == GENERIC_BALLOT and GENERIC_BALLOT not in election.position
@@ -111,7 +111,7 @@ def national_result(tables: Tables, cycle: int) -> Result | None:
     return None if math.isnan(margin) else Result(margin)
 
 
-def _of_cycle(path: Path, rows: Sequence[Row], cycle: int) -> list[Row]:
+def rows_of_cycle(path: Path, rows: Sequence[Row], cycle: int) -> list[Row]:
     cycles = [row.optional("cycle", cells.whole) for row in rows]
     named = sorted({found for found in cycles if found is not None})
     if named and cycle not in named:

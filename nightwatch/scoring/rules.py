@@ -46,10 +46,12 @@ def wrong(chances: ArrayLike, d_won: ArrayLike) -> np.ndarray:
 
 
 def crps(simulated: Floats, actual: ArrayLike) -> Floats:
-    """(race,) in points, from simulations of shape (race, simulation)."""
+    """(race,) in points, from sorted simulations of shape (race, simulation)."""
     # Compiling the library's Numba version would take far longer than the sum.
     with scoringrules.config_context(numba=False):
-        return np.asarray(scoringrules.crps_ensemble(np.asarray(actual, float), simulated))
+        return np.asarray(
+            scoringrules.crps_ensemble(np.asarray(actual, float), simulated, sorted_ensemble=True)
+        )
 
 
 def pit(simulated: Floats, actual: ArrayLike) -> Floats:

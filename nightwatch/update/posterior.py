@@ -10,6 +10,7 @@ from scipy.special import ndtr
 
 from nightwatch.forecast.draws import Draws, Floats
 from nightwatch.forecast.frozen import Frozen
+from nightwatch.log.events import Winner
 from nightwatch.update.evidence import NO_EVIDENCE, Evidence, Heard, RaceEvidence, differing, heard_in
 from nightwatch.update.likelihood import NOTHING, Observation, chance_of_d, log_likelihood
 from nightwatch.update.seats import SeatRules, Seats
@@ -90,6 +91,10 @@ class Posterior:
             and self.weights.ess >= min(self.settings.min_ess, self.sample.draws.count - 0.5)
             and self.weights.pareto_k <= self.settings.max_pareto_k
         )
+
+    @cached_property
+    def winners(self) -> dict[int, Winner]:
+        return {race: known.winner for race, known in self.evidence.items() if known.winner}
 
     @cached_property
     def chances(self) -> Floats:

@@ -4,11 +4,11 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from math import ceil
 from typing import Literal
 
 from nightwatch.errors import NightwatchError
-from nightwatch.forecast.design import Design
 from nightwatch.forecast.diagnostics import Diagnostics
 from nightwatch.forecast.draws import Draws
 from nightwatch.forecast.frozen import Frozen
@@ -28,11 +28,11 @@ class Refitter:
     """One worker process, driven from one background thread. It starts on `warm_up` or the first refit."""
 
     def __init__(self, frozen: Frozen, prior: Callable[[], FittedPrior], settings: Settings) -> None:
-        if settings.exact and not (frozen.model == "bayes" and frozen.inputs):
+        if settings.exact and not (frozen.model in ("bayes", "bayes-plus") and frozen.inputs):
             raise NightwatchError(
                 f"{frozen.path} holds draws but no model to sample again, so it cannot be --exact"
             )
-        self._basis = (lambda: Design(**frozen.inputs)) if settings.exact else prior
+        self._basis = partial(_design, frozen) if settings.exact else prior
         self._settings = settings
         # A refit must leave room above the ESS that would call for the next one.
         self._draws = max(settings.refit_draws, ceil(settings.min_ess / 2))
@@ -114,3 +114,10 @@ class Refitter:
         finally:
             self.state = "ready" if worker.ready else "off"
         return worker
+
+
+def _design(frozen: Frozen) -> object:
+    # The forecasters' code is slow to import, and only the full model needs it.
+    from nightwatch.forecast.plus_design import design_from
+
+    return design_from(frozen.inputs)

@@ -1,5 +1,6 @@
 """From who wins each race to seats and control."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +13,8 @@ from nightwatch.log.events import Winner
 from nightwatch.update.settings import Settings
 
 type Seats = NDArray[np.int32]
+
+_PLACES = {winner: place for place, winner in enumerate(Winner)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,20 +52,50 @@ class SeatRules:
         sure = [[race.ballot == "d_only", race.ballot == "r_only"] for race in self.election.races]
         return np.asarray(np.einsum("ro,ros->rs", np.array(sure), self.prizes), dtype=np.int32)
 
+    @cached_property
+    def members(self) -> Floats:
+        """(body, race), 1 where a race is in a body."""
+        return np.asarray(self.body == np.arange(len(self.held))[:, None], dtype=np.float64)
+
+    @cached_property
+    def at_stake(self) -> Floats:
+        """(race, 3): the most seats that D can get, the most for R, and the fewest for the two together."""
+        return np.column_stack([self.prizes.max(axis=1), self.prizes.sum(axis=2).min(axis=1)]).astype(
+            np.float64
+        )
+
     def totals(self, d_wins: NDArray[np.bool_]) -> Seats:
         """(body, side, draw) from (race, draw)."""
-        members = self.body == np.arange(len(self.held))[:, None]
-        if_r = members @ self.prizes[:, 1]
-        gains = members[:, None, :] * (self.prizes[:, 0] - self.prizes[:, 1]).T
+        if_r = self.members @ self.prizes[:, 1]
+        gains = self.members[:, None, :] * (self.prizes[:, 0] - self.prizes[:, 1]).T
         swing = gains.astype(np.float32) @ d_wins.astype(np.float32)
         return np.asarray((self.held + if_r)[:, :, None] + swing, dtype=np.int32)
 
     def when_called(self, race: int, winner: Winner) -> Seats:
         """(side,)"""
-        if winner.is_third:
-            seats = self.election.races[race].seats
-            return np.array([seats * (winner.side == "D"), seats * (winner.side == "R")], dtype=np.int32)
-        return np.asarray(self.prizes[race, int(winner is Winner.R)])
+        return np.asarray(self._by_winner[race, _PLACES[winner]])
+
+    def called_seats(self, winners: Mapping[int, Winner]) -> Floats:
+        """(body, side) from each called race's winner."""
+        races = list(winners)
+        return (
+            self.members[:, races] @ self._by_winner[races, [_PLACES[winner] for winner in winners.values()]]
+        )
+
+    @cached_property
+    def _by_winner(self) -> Seats:
+        """(race, Winner, side)"""
+        seats = np.array([race.seats for race in self.election.races], dtype=np.int32)[:, None]
+        return np.stack(
+            [
+                seats * [winner.side == "D", winner.side == "R"]
+                if winner.is_third
+                else self.prizes[:, int(winner is Winner.R)]
+                for winner in Winner
+            ],
+            axis=1,
+            dtype=np.int32,
+        )
 
     def when_open(self, race: int, d_wins: NDArray[np.bool_]) -> Seats:
         """(side, draw)"""

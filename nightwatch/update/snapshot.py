@@ -134,9 +134,13 @@ def event_json(event: Event) -> dict[str, Any]:
 
 def open_races(posterior: Posterior) -> np.ndarray:
     """(race,) True where a race is neither called nor unopposed."""
-    is_open = posterior.rules.opposed.copy()
-    is_open[[race for race, known in posterior.evidence.items() if known.winner]] = False
-    return is_open
+    return np.asarray(posterior.rules.opposed & ~_called(posterior))
+
+
+def _called(posterior: Posterior) -> np.ndarray:
+    called = np.zeros(len(posterior.rules.body), dtype=bool)
+    called[list(posterior.winners)] = True
+    return called
 
 
 def race_chances(posterior: Posterior) -> dict[str, float]:
@@ -159,23 +163,17 @@ def shared_points(posterior: Posterior) -> dict[str, tuple[float, ...]]:
 
 def body_outlooks(posterior: Posterior) -> dict[str, BodyOutlook]:
     rules, weights = posterior.rules, posterior.weights.normalised
-    is_open = open_races(posterior)
-    won = rules.unopposed_seats.copy()
-    called = np.zeros(len(won), dtype=bool)
-    for race, known in posterior.evidence.items():
-        if known.winner:
-            called[race] = True
-            won[race] = rules.when_called(race, known.winner)
+    called = rules.called_seats(posterior.winners).astype(int)
+    uncalled = rules.members * ~_called(posterior)
+    sure = rules.held + called + uncalled @ rules.unopposed_seats
+    at_stake = (uncalled * rules.opposed) @ rules.at_stake
     outlooks = {}
     for index, body in enumerate(rules.election.bodies):
-        members = rules.body == index
         outcomes = control(body, posterior.seats[index])
         chances = outcomes @ weights
-        possible = _possible(
-            body, rules.held[index] + won[members].sum(axis=0), rules.prizes[members & is_open]
-        )
+        possible = _possible(body, sure[index], at_stake[index])
         seat_chances = np.bincount(posterior.seats[index, 0], weights)
-        d_called, r_called = won[members & called].sum(axis=0).tolist()
+        d_called, r_called = called[index].tolist()
         p_d, p_r, p_neither = _published(chances, possible)
         outlooks[body.name] = BodyOutlook(
             body=body,
@@ -191,11 +189,11 @@ def body_outlooks(posterior: Posterior) -> dict[str, BodyOutlook]:
     return outlooks
 
 
-def _possible(body: Body, sure: np.ndarray, open_prizes: np.ndarray) -> tuple[bool, bool, bool]:
-    """Whether D, R and neither can still have control, from sure seats (side,) and the open prizes."""
-    d_most, r_most = sure + open_prizes.max(axis=1).sum(axis=0)
+def _possible(body: Body, sure: Floats, at_stake: Floats) -> tuple[bool, bool, bool]:
+    """Whether D, R and neither can still have control, from sure seats (side,) and the open races' stakes."""
+    d_most, r_most = sure + at_stake[:2]
     # Neither wins only if all the seats that must go to a side fit under both thresholds.
-    taken = sure.sum() + open_prizes.sum(axis=2).min(axis=1).sum()
+    taken = sure.sum() + at_stake[2]
     short = sure[0] < body.d_needs and sure[1] < body.r_needs and taken <= body.d_needs + body.r_needs - 2
     return bool(d_most >= body.d_needs), bool(r_most >= body.r_needs), bool(short)
 
