@@ -1,12 +1,17 @@
 """The manual's examples run, and its reference matches the code."""
 
 import re
+import shlex
+import shutil
 from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
+import nightwatch
 from docs.reference import reference
+from nightwatch.cli.main import app
+from nightwatch.election.columns import BUILT_IN
 from nightwatch.log.csv_format import COLUMNS
 from nightwatch.log.entry import parse_entry
 from nightwatch.log.ledger import Ledger
@@ -23,6 +28,40 @@ def test_the_python_examples_run(replayed):
     for example in re.findall(r"```python\n(.*?)```", page("python.md"), re.DOTALL):
         exec(example, names)
     assert names["middle"] == pytest.approx(replayed[-1].shared["national"][1], abs=0.3)
+
+
+def example_commands():
+    for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))):
+        text = "" if path.name == "commands.md" else path.read_text(encoding="utf-8")
+        for line in re.findall(rf"^ *nightwatch ((?:{'|'.join(app)})(?: .*)?)$", text, re.MULTILINE):
+            yield shlex.split(line, comments=True)
+
+
+def test_the_example_commands_parse_and_the_quick_ones_run(replayed, run):
+    for name in ("frozen", "calls_log"):
+        Path(name).symlink_to(ROOT / name)
+    shutil.copy(BUILT_IN / "results.csv", ".")
+    ran = set()
+    for arguments in example_commands():
+        app.parse_args(arguments, exit_on_error=False)
+        # The others need a terminal, a sampler or a file of the reader's own, and have tests of their own.
+        if (
+            arguments[0] in ("add", "status", "report", "score", "init", "simulate", "race")
+            or "--approval" in arguments
+        ):
+            shutil.rmtree("example", ignore_errors=True)
+            code, _, errors = run(*arguments)
+            assert code == 0, (arguments, errors)
+            ran.add(arguments[0])
+    assert len(ran) == 8
+
+
+def test_every_command_is_a_function():
+    other_names = {"states": "state_shares", "missing": "races", "night": "Night", "demo": "demo_files"}
+    for name in app:
+        assert name.startswith("-") or callable(
+            getattr(nightwatch, other_names.get(name, name.replace("-", "_")))
+        )
 
 
 def test_the_example_entries_are_understood(names):
