@@ -128,6 +128,7 @@ def test_bayes_plus_gives_its_documented_backtest_and_can_be_built_again(tables)
 
     frozen = nightwatch.freeze(2018, "plus.nc", model="bayes-plus", draws=1000)
     assert_same(build_plus_design(tables, 2018), asdict(design_from(frozen.inputs)))
+    nightwatch.Night(frozen, settings=nightwatch.Settings(exact=True)).close()
     assert frozen.provenance["poll_notes"] and all(
         note["left_out"] for note in frozen.provenance["poll_notes"]
     )

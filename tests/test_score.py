@@ -130,6 +130,9 @@ def test_a_third_candidates_win_is_left_out_of_win_scores_and_counts_for_neither
         "23;+2;\r\nOhio Senate;7;d\r\n",
         "race,winner,margin\nME-02,D,R+0.816\nPA-07,,D+10\nTX-23,,Dem +2\nOH-S,,D+7.0\n",
         'race,winner,d_votes,r_votes\nME-02,D,"49,592","50,408"\nPA-07,,55,45\nTX-23,,51,49\nOH-S,,107,93\nCA-08,R,,9\n',
+        "Year,race,winner,Dem %,GOP %\n2016,PA-07,R,1,9\n2018,ME-02,Jared Golden "
+        "(D),49.592,50.408\n2018,PA-07,,55,45\n2018,TX-23,,51,49\n2018,OH-S,,53.5,46.5\n2018,CA-08,,60,40\n2018,Total,,52,48\n",
+        RESULTS + "CA-08,R,unopposed\nnational,,8\n",
         "cycle,race,winner,margin\n2016,ZZ-99,R,-9\n"
         + "".join(f"2018,{row}\n" for row in RESULTS.split()[1:]),
     ],
@@ -145,6 +148,11 @@ def test_other_ways_to_write_results_give_the_same_scores(four, text):
         ("race,margin\nPA-07,3\nPA-77,2\n", "line 3: no race 'PA-77'"),
         ("race,margin\nPA-07,3\npa7,2\n", "line 3: PA-07 is listed twice, first on line 2"),
         ("race,margin\nPA-07,0.1\nOH-S,0.07\n", "look like fractions"),
+        ("race,margin\nPA-07,0.1\nOH-S,0.07\nUS,8.6\nCA-08,-100\n", "look like fractions"),
+        ("year,race,margin\n2022,PA-07,3\n", "has results for 2022, but none for 2018"),
+        ("race,winner\nCA-08,D\n", "line 2: the forecast has nobody standing for D in CA-08"),
+        ("race,d_votes,r_votes\nME-02,0,100\n", "line 2: ME-02 has no votes for Jared Golden (D)"),
+        ("race,winner\nME-02,Golden (R)\n", "one side's candidate with another's label"),
         ("race,margin\nPA-07,140\n", "line 2: margin: '140' is not between"),
         ("race,margin,winner\nTX-23,12,R\n", "line 2: TX-23 has R as its winner but a margin of +12.0"),
         ("race,d_votes,r_votes\nPA-07,100,\n", "line 2: a count needs both sides"),
@@ -158,6 +166,17 @@ def test_other_ways_to_write_results_give_the_same_scores(four, text):
 def test_bad_results_get_a_message_that_names_the_cause(four, run, text, cause):
     code, output, errors = run("score", four.path, saved(text))
     assert (code, output) == (1, "") and cause in errors and "results.csv" in errors
+
+
+def test_two_candidates_of_one_side_cannot_give_its_seat_away(four):
+    eve = nightwatch.score(four, saved("race,d_votes,r_votes\nCA-08,120,100\nPA-07,3,2\n")).eve
+    assert eve.bodies["house"].d_seats == (1, 3)
+
+
+def test_a_call_weeks_later_is_given_its_date(four, run):
+    log = saved("race,status,winner,as_of_et\nTX-23,called,D,2018-11-20 22:47\n", "calls.csv")
+    for command in (["score", four.path, "--log"], ["bulletin", four.path], ["status", four.path]):
+        assert "Nov 20 22:47" in run(*command, log)[1]
 
 
 def test_margins_that_are_truly_small_can_be_written_so(four):

@@ -69,7 +69,7 @@ def import_draws(
     name
         What messages call the election.
     day
-        Election day, for times that have no date. By default that of the first poll closing, or else today.
+        Election day, for times with no date. By default that of the first poll closing, or else any night.
     variable
         The column of a long table, or the variable of a NetCDF file, if several could hold the draws.
     seed

@@ -15,7 +15,7 @@ from nightwatch.update.snapshot import Snapshot
 
 def print_status(snapshot: Snapshot) -> None:
     moment = (
-        f"After {plural(snapshot.row, 'row')}, as of {time_words(snapshot.as_of)} ET"
+        f"After {plural(snapshot.row, 'row')}, as of {time_words(snapshot.as_of, snapshot.election)} ET"
         if snapshot.as_of
         else "The eve"
     )
@@ -96,7 +96,7 @@ def print_replay(snapshots: Sequence[Snapshot]) -> None:
         (
             [
                 str(snapshot.row),
-                time_words(snapshot.as_of) if snapshot.as_of else "",
+                time_words(snapshot.as_of, snapshot.election) if snapshot.as_of else "",
                 brief_words(snapshot.event, eve.sides) + " HELD" * bool(snapshot.event.held)
                 if snapshot.event
                 else "the eve",

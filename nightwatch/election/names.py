@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -156,6 +156,17 @@ def _states() -> dict[tuple[str, ...], str]:
 
 def _places(state: str) -> list[tuple[str, ...]]:
     return [split_words(state), split_words(STATE_NAMES[state])]
+
+
+def side_columns(spellings: Mapping[str, Side]) -> dict[str, str]:
+    """Headers such as 'Dem %' and 'Labor votes', with the column that each stands for."""
+    kinds = {"pct": "pct", "percent": "pct", "share": "pct", "votes": "votes", "vote": "votes"}
+    return {
+        header: f"{side.lower()}_{kind}"
+        for word, side in spellings.items()
+        for written, kind in kinds.items()
+        for header in (f"{word} {written}", f"{written} {word}")
+    }
 
 
 def race_choices(races: Sequence[Race], sides: Sides) -> dict[str, str]:

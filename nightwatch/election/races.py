@@ -1,9 +1,11 @@
 """What is on the ballot, and what it takes to win."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import Literal
+
+from nightwatch.election.times import EASTERN
 
 type Side = Literal["D", "R"]
 type Ballot = Literal["contested", "d_only", "r_only", "jungle"]
@@ -108,11 +110,18 @@ class Race:
 
 @dataclass(frozen=True)
 class Election:
+    """dated: False if nobody gave the day, so that `day` is only when the forecast was frozen."""
+
     name: str
     day: date
     bodies: tuple[Body, ...]
     races: tuple[Race, ...]
     sides: Sides = D_AND_R
+    dated: bool = True
+
+    def day_at(self, moment: datetime) -> date:
+        """Election day; or, if that is unknown, the day whose night `moment` falls in."""
+        return self.day if self.dated else (moment.astimezone(EASTERN) - timedelta(hours=12)).date()
 
     @cached_property
     def position(self) -> dict[str, int]:

@@ -4,7 +4,7 @@ import csv
 import gzip
 import io
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
@@ -78,15 +78,19 @@ def read_rows(
     required: Sequence[str],
     optional: Sequence[str] = (),
     aliases: Mapping[str, str] | None = None,
+    stand_ins: Mapping[str, str] | None = None,
 ) -> list[Row]:
-    """The rows below the header, which is the first line to name every `required` column."""
+    """The rows below the header, which is the first line to name every `required` column.
+
+    `stand_ins` are like `aliases`, but count only for a column that is otherwise absent, and only as spelt.
+    """
     spellings = {_squash(name): name for name in (*required, *optional)}
     spellings |= {_squash(alias): name for alias, name in (aliases or {}).items()}
     in_workbook = path.suffix.lower() in workbook.SUFFIXES
     found = _with_header(path, required, spellings)
     name = _only_sheet(path, list(found)) if in_workbook else next(iter(found))
     header, records = found[name]
-    columns = _name_columns(path, header, spellings)
+    columns = _name_columns(path, header, spellings, stand_ins or {})
     rows = []
     for line, record in records:
         cells = [cell.strip() for cell in record]
@@ -208,11 +212,14 @@ def _only_sheet(path: Path, names: Sequence[str]) -> str:
     return chosen[0]
 
 
-def _name_columns(path: Path, header: Iterable[str], spellings: Mapping[str, str]) -> dict[int, str]:
+def _name_columns(
+    path: Path, header: Sequence[str], spellings: Mapping[str, str], stand_ins: Mapping[str, str]
+) -> dict[int, str]:
     columns: dict[int, str] = {}
-    unknown = []
+    unknown, named = [], {_column(cell, spellings) for cell in header}
+    others = {_squash(alias): name for alias, name in stand_ins.items() if name not in named}
     for index, cell in enumerate(header):
-        if (name := _column(cell, spellings)) is None:
+        if (name := _column(cell, spellings) or others.get(_squash(cell))) is None:
             unknown.append(cell)
         elif name in columns.values():
             raise NightwatchError(f"{path} has two columns for {name}")

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
-from nightwatch.election.races import D_AND_R, Race, Side, Sides
+from nightwatch.election.races import D_AND_R, Election, Race, Side, Sides
 from nightwatch.election.times import EASTERN
 
+_WEEKDAYS_SUFFICE = 5
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -77,8 +78,11 @@ def race_words(race: Race, sides: Sides = D_AND_R) -> str:
     )
 
 
-def time_words(moment: datetime) -> str:
-    return f"{moment.astimezone(EASTERN):%a %H:%M}"
+def time_words(moment: datetime, election: Election | None = None) -> str:
+    """With the date, once a weekday could be taken for one in the `election`'s own week."""
+    local = moment.astimezone(EASTERN)
+    later = election and election.dated and (local.date() - election.day).days > _WEEKDAYS_SUFFICE
+    return f"{local:%b} {local.day} {local:%H:%M}" if later else f"{local:%a %H:%M}"
 
 
 def plural(number: int, noun: str) -> str:

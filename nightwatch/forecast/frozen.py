@@ -89,6 +89,7 @@ def save_frozen(
         "nightwatch_format": FORMAT_VERSION if "sides" in groups else 1,
         "election": election.name,
         "election_day": election.day.isoformat(),
+        "election_day_known": int(election.dated),
         "model": model,
         "provenance": json.dumps(provenance or {}),
     }
@@ -153,7 +154,12 @@ def _from_tree(tree: xr.DataTree, path: Path) -> Frozen:
     mu, sd = arrays.pop("mu"), arrays.pop("sd")
     return Frozen(
         election=Election(
-            tree.attrs["election"], date.fromisoformat(tree.attrs["election_day"]), bodies, races, sides
+            tree.attrs["election"],
+            date.fromisoformat(tree.attrs["election_day"]),
+            bodies,
+            races,
+            sides,
+            dated=bool(tree.attrs.get("election_day_known", True)),
         ),
         # An sd of 0 is a margin known exactly; the smallest step keeps every ratio finite.
         draws=Draws(mu, np.maximum(sd, _STEP, out=sd), arrays),

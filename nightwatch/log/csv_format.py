@@ -10,7 +10,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from nightwatch.election import cells
-from nightwatch.election.names import Names
+from nightwatch.election.names import Names, side_columns
 from nightwatch.election.reader import Row, column_has_days_first, read_rows
 from nightwatch.election.times import EASTERN, night_anchor, parse_moment
 from nightwatch.errors import NightwatchError
@@ -100,8 +100,14 @@ def write_csv(events: Iterable[Event]) -> str:
 def read_call_log(path: Path, names: Names | None, arrival: datetime | None = None) -> CallLog:
     """Read every row. Without `names`, races are taken as written. `arrival` is now by default."""
     arrival = arrival or datetime.now(UTC).replace(microsecond=0)
-    rows = read_rows(path, COLUMNS[:2], COLUMNS[2:], _ALIASES)
-    day = names.election.day if names else None
+    rows = read_rows(
+        path,
+        COLUMNS[:2],
+        COLUMNS[2:],
+        _ALIASES,
+        side_columns(names.side_spellings if names else cells.SIDE_WORDS),
+    )
+    day = names.election.day_at(arrival) if names else None
     moment = cache(partial(parse_moment, day_first=column_has_days_first(rows, "as_of_et", day)))
     log = CallLog(path, [], [])
     key = cache(lambda text: names.find(text).key if names else cells.unguarded(text))
@@ -127,6 +133,8 @@ def _as_event(row: Row, race: str, as_of: datetime, names: Names | None) -> Even
     shares = [row.optional(name, cells.percent) for name in ("d_pct", "r_pct")]
     expected_in = row.optional("pct_expected_in", cells.percent_in)
     votes = [row.optional(name, cells.whole) for name in ("d_votes", "r_votes", "total_votes")]
+    if status is Status.COUNT and not {"d_pct", "d_votes"} & row.cells.keys():
+        raise row.error("a count needs columns named d_pct and r_pct, or d_votes and r_votes")
     text = {name: cells.unguarded(row.text(name)) for name in _TEXT_COLUMNS}
     as_news = row.optional("as_news", cells.flag) or cells.simplify(row.text("status")) == _CONFIRM_AS_NEWS
     recorded_at = row.optional("recorded_at", parse_moment)
@@ -153,6 +161,11 @@ def _as_event(row: Row, race: str, as_of: datetime, names: Names | None) -> Even
 
 def read_winner(text: str, race: str, names: Names | None, *, exported: bool = False) -> Winner:
     """In an `exported` row, D and R are the log's own letters, whatever the election calls its sides."""
+    if labelled := re.fullmatch(r"(.+?)\s*\((\w+)\)", text):
+        name, label = (read_winner(part, race, names, exported=exported) for part in labelled.groups())
+        if name is not label and not name.is_third:
+            raise NightwatchError(f"'{text}' names one side's candidate with another's label")
+        return Winner(f"other {label}") if name.is_third and not label.is_third else name
     word = cells.simplify(text)
     if names is None:
         if word not in WINNER_WORDS:

@@ -18,7 +18,9 @@ def bulletin(moment: Moment) -> str:
     lines = [SIMULATED_ALERT] * moment.ledger.simulated
     lines += ["ROUGH NUMBERS, NOT TO BE QUOTED."] * snapshot.rough
     lines.append(
-        f"{time_words(snapshot.as_of)} ET: {_batch_words(moment)}." if snapshot.as_of else "No reports yet."
+        f"{time_words(snapshot.as_of, moment.election)} ET: {_batch_words(moment)}."
+        if snapshot.as_of
+        else "No reports yet."
     )
     # A comparison is left out rather than quoted from too few draws.
     before = body_outlooks(earlier) if earlier.sound and moment.last_batch else {}

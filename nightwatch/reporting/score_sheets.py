@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from nightwatch.election.races import Sides
+from nightwatch.election.races import Election, Sides
 from nightwatch.election.words import chance_words, margin_range_words, margin_words, side_words, time_words
 from nightwatch.reporting.blocks import Block, Caution, Section
 from nightwatch.reporting.score_words import (
@@ -39,7 +39,7 @@ def scorecard_sections(card: Scorecard) -> dict[str, Section]:
         sections["eve"] = Section(f"How the eve's forecast did{label}", eve_parts(eve, sides))
         sections["calibration"] = Section(f"Calibration{label}", calibration_parts(eve, sides))
     if card.calls:
-        sections["calls"] = Section("Calls against the eve", call_parts(card.calls, sides))
+        sections["calls"] = Section("Calls against the eve", call_parts(card.calls, card.election))
     if eve and card.night:
         alerts = map(Caution, card.night.snapshots[-1].snapshot.alerts)
         sections["night"] = Section(
@@ -80,8 +80,8 @@ def calibration_parts(eve: EveScore, sides: Sides) -> Parts:
     ]
 
 
-def call_parts(calls: CallScore, sides: Sides) -> Parts:
-    return [*call_words(calls, sides), upset_sheet(calls, sides)]
+def call_parts(calls: CallScore, election: Election) -> Parts:
+    return [*call_words(calls, election.sides), upset_sheet(calls, election)]
 
 
 def night_parts(night: NightScore, eve: EveScore, sides: Sides) -> Parts:
@@ -93,7 +93,7 @@ def night_parts(night: NightScore, eve: EveScore, sides: Sides) -> Parts:
             f"{number_or_dash(now[name], style)} ({number_or_dash(eve[name], style)})"
             for name, style in styles.items()
         ]
-        when = time_words(snapshot.as_of) if snapshot.as_of else "the eve"
+        when = time_words(snapshot.as_of, snapshot.election) if snapshot.as_of else "the eve"
         return [f"{snapshot.row:,}", when + " ROUGH" * snapshot.rough, str(one.now.races), *pairs]
 
     shown = evenly_spaced(len(night.snapshots) - 1, _NIGHT_ROWS)
@@ -110,11 +110,11 @@ def night_parts(night: NightScore, eve: EveScore, sides: Sides) -> Parts:
     return [*night_words(night, eve, sides), sheet]
 
 
-def upset_sheet(calls: CallScore, sides: Sides) -> Sheet[Call]:
+def upset_sheet(calls: CallScore, election: Election) -> Sheet[Call]:
     def cells(call: Call) -> list[str]:
-        winner = side_words(call.race, call.winner.side or "D", sides)
+        winner = side_words(call.race, call.winner.side or "D", election.sides)
         chance = chance_words(call.chance).replace("50%", "<50%")
-        return [call.race.key, winner, chance, time_words(call.as_of)]
+        return [call.race.key, winner, chance, time_words(call.as_of, election)]
 
     columns = [Column("race", 6), Column("called for"), *number_columns("on the eve"), Column("ET", 9)]
     upsets = [call for call in calls.calls if call.upset]

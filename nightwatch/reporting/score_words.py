@@ -131,7 +131,9 @@ def _settling_words(title: str, settling: Settling, sides: Sides) -> str:
 
 def _since(snapshot: Snapshot) -> str:
     return (
-        f"from {time_words(snapshot.as_of)} ET (row {snapshot.row:,})" if snapshot.as_of else "from the eve"
+        f"from {time_words(snapshot.as_of, snapshot.election)} ET (row {snapshot.row:,})"
+        if snapshot.as_of
+        else "from the eve"
     )
 
 

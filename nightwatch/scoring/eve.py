@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from nightwatch.election.races import Sides
 from nightwatch.errors import NightwatchError
 from nightwatch.forecast.frozen import Frozen
 from nightwatch.scoring import rules
@@ -39,7 +40,7 @@ def score_eve(frozen: Frozen, results: Results, settings: Settings | None = None
     races = score_races(eve, results)
     if not races:
         raise NightwatchError(f"{results.source} has no result for any race that {frozen.path.name} models")
-    _check_signs(races, results)
+    _check_signs(races, results, frozen.election.sides)
     return EveScore(
         overall=summarise(races),
         by_body={
@@ -59,7 +60,7 @@ def score_eve(frozen: Frozen, results: Results, settings: Settings | None = None
     )
 
 
-def _check_signs(races: Sequence[RaceScore], results: Results) -> None:
+def _check_signs(races: Sequence[RaceScore], results: Results, sides: Sides) -> None:
     """Margins that are unsigned, reversed or really shares would otherwise pass as a terrible forecast."""
     safe = [one for one in races if not _SAFE < one.chance < 1 - _SAFE and not one.result.declared]
     for side in (True, False):
@@ -67,5 +68,5 @@ def _check_signs(races: Sequence[RaceScore], results: Results) -> None:
         if len(lost) >= _ENOUGH_SAFE and lost.mean() > _SAFE_LOST:
             raise NightwatchError(
                 f"{results.source}: by these margins one side lost {lost.sum()} of its {len(lost)} safest "
-                "races. A margin is D minus R, negative where R is ahead; if these are right, add the winners"
+                f"races. A margin is {sides.d} minus {sides.r}; if these are right, add the winners"
             )

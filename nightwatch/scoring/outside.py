@@ -21,7 +21,7 @@ def read_chances(path: Path, election: Election) -> dict[str, dict[str, float]]:
     """Each column of numbers, as chances by race. A blank is no forecast."""
     columns = [name for name in other_headers(path, ["race"], ["race", "cycle"]) if cells.simplify(name)]
     names, rows = Names(election), dict[str, Row]()
-    for row in rows_of_cycle(path, read_rows(path, ["race"], ["cycle", *columns]), election.day.year):
+    for row in rows_of_cycle(path, read_rows(path, ["race"], ["cycle", *columns]), election):
         name = row.required("race", str)
         with row.blamed():
             key = names.find(name).key

@@ -8,10 +8,11 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from nightwatch.election import cells
-from nightwatch.election.names import Names
+from nightwatch.election.names import Names, side_columns, split_words
 from nightwatch.election.races import Election, Race
 from nightwatch.election.reader import Row, read_rows
-from nightwatch.election.tables import GENERIC_BALLOT, Tables
+from nightwatch.election.tables import Tables
+from nightwatch.election.words import side_words
 from nightwatch.errors import NightwatchError
 from nightwatch.log.csv_format import read_winner
 from nightwatch.log.events import Count, Winner
@@ -21,6 +22,8 @@ CLEAR_LEAD = 0.5
 
 # Where no later round is on record, one may still have overturned a margin as small as this.
 _REVERSIBLE = 5.0
+_COLUMNS = ("margin", "d_votes", "r_votes", "d_pct", "r_pct", "winner", "status", "cycle")
+YEAR = dict.fromkeys(["year", "election year"], "cycle")
 _LEAD = re.compile(r"(?P<side>[^\W\d][^+]*?)\s*\+\s*(?P<size>[\d.,]+\s*%?)")
 _is_provisional = cells.one_of(
     dict.fromkeys(["certified", "official", "final"], False)
@@ -66,18 +69,20 @@ class Results:
 def read_results(path: Path | str, election: Election) -> Results:
     """Read a results file. Of one that holds several cycles, only the election's own is read."""
     path, names = Path(path), Names(election)
-    rows = read_rows(path, ["race"], ["margin", "d_votes", "r_votes", "winner", "status", "cycle"])
+    rows = read_rows(path, ["race"], _COLUMNS, {}, YEAR | side_columns(names.side_spellings))
     found: dict[str, tuple[Row, Result]] = {}
-    for row in rows_of_cycle(path, rows, election.day.year):
+    for row in rows_of_cycle(path, rows, election):
         name = row.required("race", str)
+        word = "" if names.races(split_words(name)) else cells.simplify(name)
+        if word in ("total", "totals"):
+            continue
         with row.blamed():
-            is_national = name.upper() == GENERIC_BALLOT and GENERIC_BALLOT not in election.position
-            race = None if is_national else names.find(name)
+            race = None if word in ("us", "national") else names.find(name)
         key = race.key if race else ""
         if key in found:
             raise row.error(f"{key or name} is listed twice, first on line {found[key][0].line}")
         found[key] = row, _result(row, race, names)
-    _check_scale(path, list(found.values()))
+    _check_scale(path, [pair for key, pair in found.items() if key and election.race(key).modelled])
     known = {
         key: result for key, (_, result) in found.items() if result.declared or result.margin is not None
     }
@@ -111,38 +116,60 @@ def national_result(tables: Tables, cycle: int) -> Result | None:
     return None if math.isnan(margin) else Result(margin)
 
 
-def rows_of_cycle(path: Path, rows: Sequence[Row], cycle: int) -> list[Row]:
+def rows_of_cycle(path: Path, rows: Sequence[Row], election: Election) -> list[Row]:
     cycles = [row.optional("cycle", cells.whole) for row in rows]
     named = sorted({found for found in cycles if found is not None})
+    held, cycle = f"{path} has results for {', '.join(map(str, named))}", election.day.year
+    if not election.dated and len(named) > 1:
+        raise NightwatchError(f"{held}, and the forecast was imported with no --day to tell which is its own")
+    if not election.dated:
+        return list(rows)
     if named and cycle not in named:
-        raise NightwatchError(f"{path} has results for {', '.join(map(str, named))}, but none for {cycle}")
+        raise NightwatchError(f"{held}, but none for {cycle}")
     if len(named) > 1 and None in cycles:
         raise rows[cycles.index(None)].error("cycle is blank, and the file holds several")
     return [row for row, found in zip(rows, cycles, strict=True) if found in (cycle, None)]
 
 
 def _result(row: Row, race: Race | None, names: Names) -> Result:
-    d_votes, r_votes = (row.optional(column, cells.whole) for column in ("d_votes", "r_votes"))
-    if race and race.unopposed and None in (d_votes, r_votes):
-        d_votes, r_votes = d_votes or 0, r_votes or 0
+    sides = names.election.sides
+    declared = row.optional("winner", partial(read_winner, race=race.key if race else "", names=names))
+    provisional = bool(row.optional("status", _is_provisional))
+    if race and race.unopposed:
+        # Its figures may be those of two candidates on the one side.
+        if declared is (Winner.R if race.ballot == "d_only" else Winner.D):
+            raise row.error(f"the forecast has nobody standing for {declared.words(sides)} in {race.key}")
+        return Result(None, declared, provisional)
+    shares = [row.optional(column, cells.percent) for column in ("d_pct", "r_pct")]
+    votes = [row.optional(column, cells.whole) for column in ("d_votes", "r_votes")]
     with row.blamed():
-        margin = Count(d_votes=d_votes, r_votes=r_votes).margin
+        margin = Count(d_votes=votes[0], r_votes=votes[1]).margin
     if margin is None:
         margin = row.optional("margin", partial(_margin, names=names))
-    declared = row.optional("winner", partial(read_winner, race=race.key if race else "", names=names))
-    result = Result(margin, declared, bool(row.optional("status", _is_provisional)))
-    overturned = margin and result.d_won is not None and result.d_won != (margin > 0)
-    if overturned and race and not race.later_round and abs(margin or 0) > _REVERSIBLE:
+    if margin is None:
+        with row.blamed():
+            margin = Count(shares[0], shares[1]).margin
+    result = Result(margin, declared, provisional)
+    if race is None or margin is None:
+        return result
+    if abs(margin) == 100 and race.modelled:
+        lacking = side_words(race, "R" if margin > 0 else "D", sides)
         raise row.error(
-            f"{race.key} has {declared} as its winner but a margin of {margin:+.1f}; "
-            "a margin is positive where D is ahead and negative where R is"
+            f"{race.key} has no votes for {lacking}; put them in that side's column, or give a winner alone"
+        )
+    if declared and result.d_won == (margin < 0) and not race.later_round and abs(margin) > _REVERSIBLE:
+        raise row.error(
+            f"{race.key} has {declared.words(sides)} as its winner but a margin of {margin:+.1f}; "
+            f"a margin is positive where {sides.d} is ahead and negative where {sides.r} is"
         )
     return result
 
 
-def _margin(text: str, names: Names) -> float:
+def _margin(text: str, names: Names) -> float | None:
     """-4.8, or as people read it: R+4.8."""
-    if cells.simplify(text) in ("even", "tie", "tied"):
+    if (word := cells.simplify(text)) in ("unopposed", "uncontested"):
+        return None
+    if word in ("even", "tie", "tied"):
         return 0.0
     if lead := _LEAD.fullmatch(text):
         return cells.percent(lead["size"]) * (1 if names.side(lead["side"]) == "D" else -1)
@@ -153,9 +180,9 @@ def _check_scale(path: Path, found: Sequence[tuple[Row, Result]]) -> None:
     bare = [
         result.margin
         for row, result in found
-        if result.margin and not re.search(r"%|.\+", row.text("margin")) and not row.text("d_votes")
+        if result.margin and re.fullmatch(r"[+-]?[^%+]+", row.text("margin")) and not row.text("d_votes")
     ]
-    if len(bare) > 1 and all(abs(margin) <= 1 for margin in bare):
+    if len(bare) > 1 and sum(abs(margin) <= 1 for margin in bare) >= 0.9 * len(bare):
         raise NightwatchError(
             f"{path}: the margins look like fractions; write 4.8 for D+4.8, or 0.4% for a lead that small"
         )

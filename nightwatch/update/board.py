@@ -139,6 +139,6 @@ class Board:
             races=race_chances(posterior),
             missing=gaps.missing,
             event=event,
-            sides=sides,
+            election=self.frozen.election,
         )
         return replace(snapshot, seconds=time.perf_counter() - started)

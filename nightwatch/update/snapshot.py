@@ -1,14 +1,14 @@
 """The state of the night at one moment."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum, auto
 from typing import Any, Literal
 
 import numpy as np
 
-from nightwatch.election.races import D_AND_R, Body, Sides
+from nightwatch.election.races import Body, Election, Sides
 from nightwatch.election.times import EASTERN
 from nightwatch.forecast.draws import Floats
 from nightwatch.log.events import Event, brief_words
@@ -86,7 +86,11 @@ class Snapshot:
     races: Mapping[str, float]
     missing: tuple[str, ...]
     event: Event | None
-    sides: Sides = D_AND_R
+    election: Election = field(repr=False)
+
+    @property
+    def sides(self) -> Sides:
+        return self.election.sides
 
     @property
     def alerts(self) -> tuple[str, ...]:

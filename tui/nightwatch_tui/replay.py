@@ -71,7 +71,8 @@ class ReplaySession:
         if number := re.fullmatch(r"#?([0-9]{1,9})", text):
             return min(int(number[1]), self.rows)
         events = self._playback.events
-        night = night_anchor(self.board.frozen.election.day, events[0].as_of if events else None)
+        election, first = self.board.frozen.election, events[0].as_of if events else None
+        night = night_anchor(election.day_at(first) if first else election.day, first)
         try:
             # A bare time is on the log's first night, unless the log has not begun by then.
             moment = parse_moment(text, near=night)

@@ -11,7 +11,7 @@ from pathlib import Path
 from nightwatch.election import cells
 from nightwatch.election.names import Names, side_spellings, split_words, state_and_seat
 from nightwatch.election.races import D_AND_R, Body, Election, Race, Sides
-from nightwatch.election.reader import Row, column_has_days_first, read_rows
+from nightwatch.election.reader import Row, column_has_days_first, other_headers, read_rows
 from nightwatch.election.times import EASTERN, night_anchor, parse_clock, parse_date, parse_moment
 from nightwatch.election.words import plain
 from nightwatch.errors import NightwatchError
@@ -29,13 +29,23 @@ _ENTRY_WORDS = {"called", "close", "count", "early", "other", "third", "undo", "
 def read_election(
     path: Path, name: str, day: date | None, sides: Sides, held: SeatPairs, needs: SeatPairs
 ) -> Election:
-    """Without a `day`, it is that of the first dated poll closing, or else today."""
+    """Without a `day`, it is that of the first dated poll closing, or else unknown."""
     rows = read_rows(path, ["race", "body"], _OPTIONAL, _ALIASES)
     if not 0 < len(rows) <= MAX_RACES:
         raise NightwatchError(f"{path} has {len(rows):,} races; it must have from 1 to {MAX_RACES:,}")
+    for header in (
+        () if "seats" in rows[0].cells else other_headers(path, ["race"], ["race", "body", *_OPTIONAL])
+    ):
+        if re.search("vote|elector|seat|delegate|weight", header.lower()):
+            raise NightwatchError(
+                f"{path} has no column of seats. If '{header}' holds them, name it seats; if each race has "
+                "one, add seats of 1"
+            )
     day_first = column_has_days_first(rows, "closes", day)
     day = day or _first_day(rows, day_first)
-    election = Election(_tidy(name), day or datetime.now(EASTERN).date(), (), (), sides)
+    election = Election(
+        _tidy(name), day or datetime.now(EASTERN).date(), (), (), sides, dated=day is not None
+    )
     names, races = Names(election), dict[tuple[str, ...], Race]()
     bodies: dict[str, str] = {}
     for row in rows:

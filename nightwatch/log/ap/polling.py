@@ -34,7 +34,7 @@ class Poller:
     def __init__(self, names: Names, address: str, every: float) -> None:
         if not LEAST_SECONDS <= every <= _LONGEST_WAIT:
             raise NightwatchError(f"--ap-every must be from {LEAST_SECONDS} to {_LONGEST_WAIT} seconds")
-        first = first_request(address, names.election.day, seats_of(names))
+        first = first_request(address, names.election.day_at(datetime.now(UTC)), seats_of(names))
         self.client, self.health = Client(first, key_from_environment()), Health()
         self._names, self._every, self._next = names, every, first
         self._stopped = threading.Event()

@@ -27,7 +27,7 @@ def read_reports(response: Response, names: Names, arrival: datetime, *, any_day
     election, origin = names.election, response.origin
     if response.contests and all(contest.is_test for contest in response.contests):
         raise NightwatchError(f"{origin} holds AP's test data, which is never logged")
-    if response.day not in (None, election.day) and not any_day:
+    if response.day not in (None, election.day) and election.dated and not any_day:
         raise NightwatchError(
             f"{origin} is for the election of {response.day}, and the forecast for {election.day}. "
             "If they are one election, freeze the forecast with that day, or use 'ingest --force'"
@@ -83,6 +83,10 @@ def _report(contest: Contest, unit: Unit, race: Race, names: Names, made_at: dat
     winners = {side for candidate, side in ballot if candidate.winner == "X"}
     if len(winners) > 1:
         raise NightwatchError("candidates on different sides are marked as the winner")
+    if winners and all(side is Winner.OTHER for _, side in ballot):
+        raise NightwatchError(
+            "no candidate could be placed on either side; give the race its d_name and r_name"
+        )
     if alone and not winners and isinstance(contest.party_race_call, str):
         winners = {Winner(side) for side in [party_side(contest.party_race_call, names)] if side}
     if said == "uncalled":

@@ -1,6 +1,7 @@
 """Which side each of AP's candidates stands on: by the forecast's names where it has them, else by party."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from nightwatch.election.cells import SIDE_WORDS, simplify
 from nightwatch.election.names import Names, split_words
@@ -13,7 +14,10 @@ _NO_PARTY = {"ind", "npa", "una", "np", "npp", "non", "inp", ""}
 
 def stand_for(candidates: Sequence[Candidate], race: Race, names: Names) -> list[Winner]:
     """What a call for each candidate would be. Only those who come out as D or R count toward the margin."""
-    named = [_side_by_name(candidate, candidates, race) for candidate in candidates]
+    # Sides may be named for the candidates themselves, or be Yes and No.
+    sides = names.election.sides
+    fallback = replace(race, d_name=race.d_name or sides.d_name, r_name=race.r_name or sides.r_name)
+    named = [_side_by_name(candidate, candidates, fallback) for candidate in candidates]
     parties = [party_side(candidate.party, names) for candidate in candidates]
     if race.d_is_independent and not race.d_name:
         unattached = [at for at, one in enumerate(candidates) if simplify(one.party) in _NO_PARTY]

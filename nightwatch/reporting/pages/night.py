@@ -143,10 +143,10 @@ def _frame(moment: Moment) -> Frame:
         "bulletin": render("part.html", items=bulletin(moment).splitlines()),
         "maps": render("maps.html", maps=maps, sides=sides),
         "movers": render("part.html", items=mover_sheets(moment, movers(moment, _MOVERS))[::-1]),
-        "upsets": render("part.html", items=call_parts(calls, sides)),
+        "upsets": render("part.html", items=call_parts(calls, election)),
     }
     when = (
-        f"{time_words(snapshot.as_of)} ET, after {plural(snapshot.row, 'row')}"
+        f"{time_words(snapshot.as_of, election)} ET, after {plural(snapshot.row, 'row')}"
         if snapshot.as_of
         else "The eve"
     )

@@ -121,5 +121,8 @@ def trace(snapshots: Sequence[Snapshot]) -> Trace:
             for x, snapshot in zip(places, snapshots, strict=True)
             if snapshot.method == "refit"
         ],
-        times={places[at]: time_words(when) if (when := snapshots[at].as_of) else "eve" for at in labelled},
+        times={
+            places[at]: time_words(when, snapshots[at].election) if (when := snapshots[at].as_of) else "eve"
+            for at in labelled
+        },
     )

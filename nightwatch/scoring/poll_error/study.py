@@ -15,7 +15,7 @@ from nightwatch.election.tables import Tables, read_tables
 from nightwatch.errors import NightwatchError
 from nightwatch.forecast.polls import SIGN, eve_polls
 from nightwatch.scoring.poll_error.covariates import all_terms, with_covariates
-from nightwatch.scoring.results import read_results
+from nightwatch.scoring.results import YEAR, read_results
 
 WINDOW = 21
 MIN_RACES = 10
@@ -163,7 +163,7 @@ def _read_directory(directory: Path) -> tuple[Tables, Nominees]:
 
 def _cycle_of(path: Path, cycles: list[int]) -> int:
     """The latest polled cycle that the file names, or else the latest of all."""
-    named = {row.optional("cycle", cells.whole) for row in read_rows(path, ["race"], ["cycle"])}
+    named = {row.optional("cycle", cells.whole) for row in read_rows(path, ["race"], ["cycle"], {}, YEAR)}
     return max((cycle for cycle in cycles if cycle in named), default=cycles[-1])
 
 
