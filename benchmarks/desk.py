@@ -26,14 +26,14 @@ QUIET_SECONDS = 0.04
 
 
 class Terminal:
-    def __init__(self, *arguments):
+    def __init__(self, *arguments, program=NIGHTWATCH):
         self._fd, theirs = pty.openpty()
         termios.tcsetwinsize(theirs, (50, 160))
         self.started, self._seen = time.perf_counter(), ""
         streams = dict.fromkeys(["stdin", "stdout", "stderr"], theirs)
         environment = os.environ | {"TERM": "xterm-256color", "COLUMNS": "160", "LINES": "50"}
         self.process = subprocess.Popen(
-            [NIGHTWATCH, *map(str, arguments)], env=environment, start_new_session=True, **streams
+            [program, *map(str, arguments)], env=environment, start_new_session=True, **streams
         )
         os.close(theirs)
 
