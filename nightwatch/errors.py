@@ -20,3 +20,8 @@ class AmbiguousError(NightwatchError):
         more = f"; and {len(readings) - _SHOWN} more" if len(readings) > _SHOWN else ""
         super().__init__(f"'{text}' could mean: {'; '.join(readings[:_SHOWN])}{more}")
         self.text, self.choices = text, choices
+
+
+def check_seed(seed: int) -> None:
+    if not 0 <= seed < 2**32:
+        raise NightwatchError(f"seed must be between 0 and {2**32 - 1:,}, not {seed}")

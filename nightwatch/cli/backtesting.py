@@ -37,10 +37,9 @@ def backtest(
         A directory in which to write the tables as CSV.
     """
     from nightwatch.cli.output import print_json, say
-    from nightwatch.cli.tables import print_sheet
+    from nightwatch.cli.sections import print_blocks
     from nightwatch.files import check_writable
     from nightwatch.reporting.backtest_sheets import backtest_parts, backtest_tables
-    from nightwatch.reporting.sheets import Sheet
     from nightwatch.reporting.spreadsheet import write_tables
 
     if csv:
@@ -58,9 +57,5 @@ def backtest(
         write_tables(csv, "backtest", backtest_tables(test))
     if as_json:
         print_json(test.as_json())
-        return
-    for part in backtest_parts(test):
-        if isinstance(part, Sheet):
-            print_sheet(part)
-        else:
-            say(str(part))
+    else:
+        print_blocks(backtest_parts(test))

@@ -1,7 +1,7 @@
 """A page's words and tables, printed in a terminal."""
 
 from collections.abc import Iterable
-from textwrap import fill
+from textwrap import TextWrapper
 
 from nightwatch.cli.output import console, say
 from nightwatch.cli.tables import print_sheet
@@ -32,4 +32,5 @@ def _wrapped(text: str) -> str:
     """In a file or a pipe a paragraph stays one line, to be searched or pasted."""
     if not (screen := console()).is_terminal:
         return text
-    return fill(text, min(_LINE, screen.width), break_on_hyphens=False, break_long_words=False)
+    wrapper = TextWrapper(min(_LINE, screen.width), break_on_hyphens=False, break_long_words=False)
+    return "\n".join(map(wrapper.fill, text.splitlines()))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from nightwatch.election.tables import read_tables
-from nightwatch.errors import NightwatchError
+from nightwatch.errors import NightwatchError, check_seed
 from nightwatch.files import check_writable
 from nightwatch.forecast.baseline import fit_baseline
 from nightwatch.forecast.bayes_fit import fit_bayes
@@ -54,8 +54,7 @@ def freeze(
         raise NightwatchError(f"those options are for the model '{owner}', not '{model}'")
     if not 4 <= draws <= MAX_DRAWS_PER_CHAIN:
         raise NightwatchError(f"draws per chain must be between 4 and {MAX_DRAWS_PER_CHAIN:,}")
-    if not 0 <= seed < 2**32:
-        raise NightwatchError("seed must be between 0 and 4,294,967,295")
+    check_seed(seed)
     check_writable(output, force=force)
     tables = read_tables(Path(data) if data else None)
     election = tables.election(cycle)

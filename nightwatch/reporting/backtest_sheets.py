@@ -5,10 +5,10 @@ from dataclasses import asdict
 import pandas as pd
 
 from nightwatch.election.words import plural
-from nightwatch.reporting.score_sheets import Parts, number_columns, number_or_dash
-from nightwatch.reporting.score_tables import flat_table
+from nightwatch.reporting.score_sheets import Parts, number_or_dash
 from nightwatch.reporting.score_words import if_provisional, provisional_words, total_words
-from nightwatch.reporting.sheets import Column, Sheet
+from nightwatch.reporting.sheets import Column, Sheet, number_columns
+from nightwatch.reporting.spreadsheet import flat_table
 from nightwatch.scoring.backtest import Backtest
 from nightwatch.scoring.comparison import Difference, Standing
 from nightwatch.scoring.rules import COVERAGE_LEVELS
@@ -42,7 +42,7 @@ def backtest_parts(test: Backtest) -> Parts:
             f"Left out of both tables, as some forecast lacks them: {plural(len(left_out), 'race')}."
         )
     for name, eve in test.eves.items():
-        parts += ["", f"{name}:", *total_words(eve, test.election.sides)]
+        parts.append("\n".join([f"{name}:", *total_words(eve, test.election.sides)]))
     return parts
 
 

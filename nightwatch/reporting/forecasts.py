@@ -11,7 +11,7 @@ from nightwatch.forecast.baseline.pollsters import Rating, Ratings
 from nightwatch.forecast.blend.explanation import Outlook, RaceForecast, WeightedPoll
 from nightwatch.forecast.polls import SMALL_SAMPLE, PollNote
 from nightwatch.reporting.as_json import as_json
-from nightwatch.reporting.sheets import Column, Sheet
+from nightwatch.reporting.sheets import Column, Sheet, number_columns
 
 
 def poll_note_words(notes: Iterable[PollNote]) -> list[str]:
@@ -90,7 +90,7 @@ def poll_sheet(forecast: RaceForecast, top: int | None = None) -> Sheet[Weighted
         ]
 
     numbers = ["weight", "margin", *["house effect"] * adjusted]
-    columns = [Column("pollster"), *_numeric(*numbers), Column("ended", 10), Column("sample", 18)]
+    columns = [Column("pollster"), *number_columns(*numbers), Column("ended", 10), Column("sample", 18)]
     shown = forecast.polls[:top]
     title = "Polls" if len(shown) == len(forecast.polls) else f"The top {top} of {len(forecast.polls)} polls"
     return Sheet(title, columns, shown, cells, "Nobody polled this race.")
@@ -99,7 +99,7 @@ def poll_sheet(forecast: RaceForecast, top: int | None = None) -> Sheet[Weighted
 def sensitivity_sheet(forecast: RaceForecast) -> Sheet[Outlook]:
     return Sheet(
         "Sensitivity",
-        [Column("assumption"), *_numeric("chance of D"), Column("margin (90%)", 26)],
+        [Column("assumption"), *number_columns("chance of D"), Column("margin (90%)", 26)],
         [forecast.outlook, *forecast.sensitivity],
         lambda one: [one.assumption, chance_words(one.chance), margin_range_words(one.margin)],
     )
@@ -108,7 +108,7 @@ def sensitivity_sheet(forecast: RaceForecast) -> Sheet[Outlook]:
 def rating_sheet(ratings: Ratings) -> Sheet[Rating]:
     return Sheet(
         f"Pollsters on the eve of {ratings.cycle}, from {plural(ratings.polls, 'late poll')}",
-        [Column("pollster"), *_numeric("polls", "mean miss", "over the usual", "rating")],
+        [Column("pollster"), *number_columns("polls", "mean miss", "over the usual", "rating")],
         ratings.pollsters,
         lambda one: [
             one.pollster,
@@ -132,11 +132,7 @@ def lean_sheet(leans: Leans) -> Sheet[DistrictLean]:
 
     return Sheet(
         f"Leans against a national margin of {margin_words(leans.national)}",
-        [Column("race"), *_numeric("D votes", "R votes", "margin", "lean")],
+        [Column("race"), *number_columns("D votes", "R votes", "margin", "lean")],
         leans.districts,
         cells,
     )
-
-
-def _numeric(*headers: str) -> list[Column]:
-    return [Column(header, numeric=True) for header in headers]

@@ -14,7 +14,7 @@ from nightwatch.reporting.score_words import (
     provisional_words,
     total_words,
 )
-from nightwatch.reporting.sheets import Column, Sheet
+from nightwatch.reporting.sheets import Column, Sheet, number_columns
 from nightwatch.scoring.calls import Call, CallScore
 from nightwatch.scoring.eve import CLOSE, EveScore
 from nightwatch.scoring.night import NightScore, SnapshotScore
@@ -169,10 +169,6 @@ def _scores_sheet(eve: EveScore) -> Sheet[Any]:
 
 def _shock(one: RaceScore) -> float:
     return -abs(one.chance - 0.5)
-
-
-def number_columns(*headers: str) -> list[Column]:
-    return [Column(header, len(header), numeric=True) for header in headers]
 
 
 def number_or_dash(value: float | None, style: str) -> str:

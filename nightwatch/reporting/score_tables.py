@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from nightwatch.reporting.as_json import as_json
+from nightwatch.reporting.spreadsheet import flat_table
 from nightwatch.scoring.scorecard import Scorecard
 from nightwatch.update.insights.moment import Moment
 from nightwatch.update.insights.races import races
@@ -41,15 +42,3 @@ def night_tables(snapshots: Sequence[Snapshot], latest: Moment) -> dict[str, pd.
         "trace": flat_table([trace_row(snapshot.as_json()) for snapshot in snapshots]),
         "races": flat_table(as_json(races(latest, sort="race"))),
     }
-
-
-def flat_table(rows: Sequence[dict[str, Any]]) -> pd.DataFrame:
-    """One column for each nested value, and three for the 5%, 50% and 95% points."""
-    table = pd.json_normalize(list(rows), sep="_")
-    columns: dict[str, Any] = {}
-    for name, column in table.items():
-        if column.map(lambda cell: isinstance(cell, list | tuple)).any():
-            columns |= {f"{name}_{level}": column.str[at] for at, level in enumerate(("p05", "p50", "p95"))}
-        else:
-            columns[str(name)] = column
-    return pd.DataFrame(columns)

@@ -43,6 +43,10 @@ class Sheet[T]:
     empty: str = "Nothing yet."
 
 
+def number_columns(*headers: str) -> list[Column]:
+    return [Column(header, numeric=True) for header in headers]
+
+
 def race_sheet(moment: Moment, states: Sequence[RaceState]) -> Sheet[RaceState]:
     sides = moment.election.sides
     longer = max(len(sides.d), len(sides.r)) - 1

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from nightwatch.election.names import Names
 from nightwatch.election.races import Election, Race
 from nightwatch.election.times import parse_date
-from nightwatch.errors import NightwatchError
+from nightwatch.errors import NightwatchError, check_seed
 from nightwatch.files import check_writable
 from nightwatch.forecast.draws import CERTAIN_MARGIN, Draws, Floats
 from nightwatch.forecast.frozen import Frozen, save_frozen
@@ -56,8 +56,7 @@ def import_draws(
     How well the file reproduces the draws is in its `provenance["import"]`; if poorly, nothing is saved.
     """
     output, say = Path(output), progress or (lambda _: None)
-    if not 0 <= seed < 2**32:
-        raise NightwatchError("seed must be between 0 and 4,294,967,295")
+    check_seed(seed)
     check_writable(output, force=force)
     for source in (draws, races):
         if isinstance(source, str | Path) and Path(source).resolve() == output.resolve():

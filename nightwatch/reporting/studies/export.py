@@ -6,13 +6,12 @@ from typing import Any
 import pandas as pd
 
 from nightwatch.reporting.as_json import as_json
+from nightwatch.reporting.spreadsheet import flat_table
 from nightwatch.reporting.studies.common import mark
 from nightwatch.reporting.studies.poll_error import new_mark
 from nightwatch.scoring.ideology.analysis import Ideology
 from nightwatch.scoring.poll_error.analysis import PollError
 from nightwatch.scoring.poll_error.posterior import Estimates
-
-_POINTS = ("low", "middle", "high")
 
 
 def poll_error_tables(answer: PollError) -> dict[str, pd.DataFrame]:
@@ -80,15 +79,5 @@ def _tables(rows: Mapping[str, Iterable[Any]], marked: str) -> dict[str, pd.Data
     A table with no rows is kept, so that writing it replaces the one from an earlier run.
     """
     return {
-        name: pd.json_normalize([_spread(as_json(item)) for item in items], sep="_").assign(
-            note=marked.strip(" ()")
-        )
-        for name, items in rows.items()
+        name: flat_table(map(as_json, items)).assign(note=marked.strip(" ()")) for name, items in rows.items()
     }
-
-
-def _spread(value: Any) -> Any:
-    """Each interval as three named values."""
-    if isinstance(value, dict):
-        return {key: _spread(inner) for key, inner in value.items()}
-    return dict(zip(_POINTS, value, strict=True)) if isinstance(value, list) else value

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from nightwatch.errors import NightwatchError
+from nightwatch.errors import NightwatchError, check_seed
 from nightwatch.scoring.poll_error.design import Design
 from nightwatch.scoring.poll_error.posterior import Posterior
 
@@ -17,8 +17,7 @@ def check_sampling(draws: int, seed: int) -> None:
     fewest, most = _DRAWS_RANGE
     if not fewest <= draws <= most:
         raise NightwatchError(f"draws must be from {fewest} to {most:,}, not {draws:,}")
-    if not 0 <= seed < 2**32:
-        raise NightwatchError(f"seed must be from 0 to {2**32 - 1}, not {seed}")
+    check_seed(seed)
 
 
 def fit_all(

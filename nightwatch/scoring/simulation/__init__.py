@@ -11,7 +11,7 @@ import numpy as np
 
 from nightwatch.election.races import Election
 from nightwatch.election.tables import read_tables
-from nightwatch.errors import NightwatchError
+from nightwatch.errors import NightwatchError, check_seed
 from nightwatch.files import check_writable, replacing
 from nightwatch.forecast.frozen import Frozen
 from nightwatch.log.csv_format import write_csv
@@ -57,8 +57,7 @@ def simulate(
     """
     if results and certified:
         raise NightwatchError("choose a results file or the built-in certified results, not both")
-    if seed < 0:
-        raise NightwatchError("seed must not be negative")
+    check_seed(seed)
     if output and Path(output).suffix.lower() != ".csv":
         raise NightwatchError(f"{output} is not the name of a call-log CSV; end it in .csv")
     if output:
