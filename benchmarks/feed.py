@@ -11,7 +11,7 @@ import nightwatch
 from benchmarks.common import fresh_caches, print_results
 from nightwatch.election.races import Race
 from nightwatch.forecast.draws import Draws
-from nightwatch.forecast.frozen import save_frozen
+from nightwatch.forecast.saving import save_frozen
 from tests.ap import contest, response
 
 RACES, UPDATES, REPEATS = 500, 100, 3

@@ -8,7 +8,8 @@ import numpy as np
 
 from nightwatch.election.races import Body, Election, Race
 from nightwatch.forecast.draws import Draws
-from nightwatch.forecast.frozen import Frozen, save_frozen
+from nightwatch.forecast.frozen import Frozen
+from nightwatch.forecast.saving import save_frozen
 from nightwatch.log.csv_format import write_csv
 from tests.forecasts import ward_keys
 from tests.nights import call, feed_night, simulate_margins

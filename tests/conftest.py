@@ -11,7 +11,7 @@ import nightwatch
 from nightwatch.cli.main import main
 from nightwatch.election.names import Names
 from nightwatch.forecast.draws import Draws
-from nightwatch.forecast.frozen import save_frozen
+from nightwatch.forecast.saving import save_frozen
 from nightwatch.update.board import Board
 
 settings.register_profile(

@@ -17,7 +17,7 @@ import psutil
 from nightwatch import Night, Settings
 from nightwatch.api import read_log
 from nightwatch.election.times import EASTERN
-from nightwatch.forecast.frozen import save_frozen
+from nightwatch.forecast.saving import save_frozen
 from nightwatch.log.ap import polling
 from nightwatch.reporting.pages.keeper import PageKeeper
 from nightwatch.update.board import Board

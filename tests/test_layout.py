@@ -1,6 +1,8 @@
 """Imports point one way."""
 
 import ast
+import subprocess
+import sys
 from pathlib import Path
 
 import nightwatch
@@ -39,3 +41,14 @@ def test_only_the_command_line_opens_the_ui_and_nothing_imports_a_private_name()
         for name in imports(path):
             assert "._" not in name, (path, name)
             assert not name.startswith("nightwatch_tui") or {"cli", "nightwatch_tui"} & set(path.parts), path
+
+
+def test_reading_a_night_leaves_the_slow_libraries_unimported(small, night):
+    night.add("pa7 d")
+    script = """
+import sys, nightwatch_tui.launch
+from nightwatch.cli.main import main
+slow = {"pandas", "xarray", "pymc", "scipy.stats", "jinja2"}
+sys.exit(main(sys.argv[1:]) or " ".join(slow & sys.modules.keys()) or None)
+"""
+    subprocess.run([sys.executable, "-c", script, "status", small.path, "night.db"], check=True)

@@ -23,8 +23,8 @@ from nightwatch import Night, NightwatchError, Settings
 from nightwatch.election.races import Body, Election, Race
 from nightwatch.forecast.diagnostics import Diagnostics
 from nightwatch.forecast.draws import Draws
-from nightwatch.forecast.frozen import save_frozen
 from nightwatch.forecast.sampling import diagnose
+from nightwatch.forecast.saving import save_frozen
 from nightwatch.log.ledger import Ledger
 from nightwatch.update.board import Board
 from nightwatch.update.evidence import heard_in

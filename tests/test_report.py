@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 import nightwatch
 from nightwatch.election.columns import BUILT_IN
 from nightwatch.election.races import Sides
-from nightwatch.forecast.frozen import save_frozen
+from nightwatch.forecast.saving import save_frozen
 from nightwatch.reporting.pages import night as night_page
 from nightwatch.reporting.pages.keeper import PageKeeper
 from nightwatch.reporting.pages.shapes import WIDTH, histogram

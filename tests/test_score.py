@@ -15,7 +15,7 @@ from nightwatch import NightwatchError
 from nightwatch.election.columns import BUILT_IN
 from nightwatch.election.races import Body, Election, Race
 from nightwatch.forecast.draws import Draws
-from nightwatch.forecast.frozen import save_frozen
+from nightwatch.forecast.saving import save_frozen
 from nightwatch.scoring.results import read_results
 from tests.conftest import CALLS
 

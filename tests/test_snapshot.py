@@ -12,7 +12,7 @@ from nightwatch import Night, Settings
 from nightwatch.election.races import Body, Election, Race
 from nightwatch.election.words import chance_words, margin_words, poll_error_words
 from nightwatch.forecast.draws import Draws
-from nightwatch.forecast.frozen import save_frozen
+from nightwatch.forecast.saving import save_frozen
 
 CHANCES = {"Big": 0.6, "Mid": 0.3, "Small": 0.8, "Poll": 0.5}
 

@@ -14,8 +14,9 @@ from nightwatch.forecast.baseline import fit_baseline
 from nightwatch.forecast.bayes_fit import fit_bayes
 from nightwatch.forecast.blend import fit_blend
 from nightwatch.forecast.forecaster import CHAINS, Fitted, Request
-from nightwatch.forecast.frozen import Frozen, save_frozen
+from nightwatch.forecast.frozen import Frozen
 from nightwatch.forecast.options import BaselineOptions, BlendOptions, Options
+from nightwatch.forecast.saving import save_frozen
 
 MODELS: dict[str, Callable[[Request], Fitted]] = {
     "bayes": fit_bayes,

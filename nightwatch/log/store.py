@@ -2,13 +2,11 @@
 
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
-
-from sqlite_utils import Database
 
 from nightwatch.election.reader import OTHER_SPREADSHEETS, SUFFIXES
 from nightwatch.errors import NightwatchError
@@ -76,7 +74,7 @@ class Store:
                 if after:
                     raise NightwatchError(f"the log {self.path} has been moved or deleted; put it back")
                 return []
-            rows = list(db.query("select * from events where seq >= ? order by seq", [after]))
+            rows = db.execute("select * from events where seq >= ? order by seq", [after]).fetchall()
             # One more row than asked for shows that the file still has what was read before.
             first = max(after, 1)
             if (after and not rows) or [row["seq"] for row in rows] != list(range(first, first + len(rows))):
@@ -96,7 +94,7 @@ class Store:
     def feed_times(self) -> dict[str, FeedTime]:
         """How recent the newest AP report read on each race was."""
         with self._reading() as db:
-            rows = db.table("feed_times").rows if db else ()
+            rows = db.execute("select * from feed_times") if db and "feed_times" in _tables(db) else ()
             return {
                 row["race"]: (datetime.fromisoformat(row["as_of"]), datetime.fromisoformat(row["made_at"]))
                 for row in rows
@@ -115,7 +113,7 @@ class Store:
             self.check_binding(_binding(db), binding)
             if db.execute("select coalesce(max(seq), 0) from events").fetchone()[0] != after:
                 raise OvertakenError
-            db.conn.executemany(_INSERT, (_as_row(event, seq) for seq, event in enumerate(events, after + 1)))
+            db.executemany(_INSERT, (_as_row(event, seq) for seq, event in enumerate(events, after + 1)))
             if feed_times:
                 _record_feed_times(db, feed_times)
 
@@ -127,7 +125,7 @@ class Store:
             )
 
     @contextmanager
-    def _reading(self, patience: float = _BUSY_SECONDS) -> Iterator[Database | None]:
+    def _reading(self, patience: float = _BUSY_SECONDS) -> Iterator[sqlite3.Connection | None]:
         if not self.path.exists():
             yield None
             return
@@ -135,7 +133,7 @@ class Store:
             yield db if self._is_started(db) else None
 
     @contextmanager
-    def _writing(self, binding: Binding) -> Iterator[Database]:
+    def _writing(self, binding: Binding) -> Iterator[sqlite3.Connection]:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with self._transaction("BEGIN IMMEDIATE", _BUSY_SECONDS) as db:
             if not self._is_started(db):
@@ -143,10 +141,11 @@ class Store:
             yield db
 
     @contextmanager
-    def _transaction(self, begin: str, patience: float) -> Iterator[Database]:
+    def _transaction(self, begin: str, patience: float) -> Iterator[sqlite3.Connection]:
         # The default rollback journal keeps the log whole in one file, so a copy of it misses nothing.
         try:
-            with Database(sqlite3.connect(self.path, timeout=patience), execute_plugins=False) as db:
+            with closing(sqlite3.connect(self.path, timeout=patience)) as db:
+                db.row_factory = sqlite3.Row
                 db.execute("PRAGMA synchronous = EXTRA")
                 db.execute("PRAGMA fullfsync = ON")
                 db.execute(begin)
@@ -156,11 +155,11 @@ class Store:
             kind = BusyError if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY" else NightwatchError
             raise kind(f"cannot use the log {self.path}: {error}. Nothing was added") from None
 
-    def _is_started(self, db: Database) -> bool:
+    def _is_started(self, db: sqlite3.Connection) -> bool:
         application, version = (
             db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")
         )
-        if application != _APPLICATION_ID and (application or db.table_names()):
+        if application != _APPLICATION_ID and (application or _tables(db)):
             raise NightwatchError(f"{self.path} is a database, but not a nightwatch log")
         if version > FORMAT_VERSION:
             raise NightwatchError(
@@ -169,10 +168,17 @@ class Store:
         return bool(application)
 
 
-def _create(db: Database, binding: Binding) -> None:
-    required = {"id", "race", "status", "as_of", "source"}
-    db.create_table("events", _EVENT_COLUMNS, pk="seq", not_null=required).create_index(["id"], unique=True)
-    db.create_table("bindings", {"seq": int, "fingerprint": str, "name": str, "recorded_at": str}, pk="seq")
+def _create(db: sqlite3.Connection, binding: Binding) -> None:
+    # It imports pandas, which would add a quarter to the start of every command that opens a log.
+    from sqlite_utils import Database
+
+    schema, required = Database(db, execute_plugins=False), {"id", "race", "status", "as_of", "source"}
+    schema.create_table("events", _EVENT_COLUMNS, pk="seq", not_null=required).create_index(
+        ["id"], unique=True
+    )
+    schema.create_table(
+        "bindings", {"seq": int, "fingerprint": str, "name": str, "recorded_at": str}, pk="seq"
+    )
     # INSERT OR REPLACE would otherwise delete a row without waking the delete trigger.
     for table, same in {"events": "seq = NEW.seq OR id = NEW.id", "bindings": "seq = NEW.seq"}.items():
         db.execute(f"CREATE TRIGGER {table}_no_update BEFORE UPDATE ON {table} {_REFUSE}")
@@ -186,14 +192,21 @@ def _create(db: Database, binding: Binding) -> None:
     _record_binding(db, binding)
 
 
-def _record_binding(db: Database, binding: Binding) -> None:
-    db.table("bindings").insert(vars(binding) | {"recorded_at": datetime.now(UTC).isoformat()})
+def _record_binding(db: sqlite3.Connection, binding: Binding) -> None:
+    db.execute(
+        "insert into bindings (fingerprint, name, recorded_at) values (?, ?, ?)",
+        (binding.fingerprint, binding.name, datetime.now(UTC).isoformat()),
+    )
 
 
-def _record_feed_times(db: Database, times: Mapping[str, FeedTime]) -> None:
+def _tables(db: sqlite3.Connection) -> list[str]:
+    return [row["name"] for row in db.execute("select name from sqlite_master where type = 'table'")]
+
+
+def _record_feed_times(db: sqlite3.Connection, times: Mapping[str, FeedTime]) -> None:
     # A bookmark and no part of the record, so this table alone is updated in place.
     db.execute("create table if not exists feed_times (race text primary key, as_of text, made_at text)")
-    db.conn.executemany(
+    db.executemany(
         "insert into feed_times values (?, ?, ?) on conflict (race) do update "
         "set as_of = excluded.as_of, made_at = excluded.made_at "
         "where (excluded.as_of, excluded.made_at) > (as_of, made_at)",
@@ -204,7 +217,7 @@ def _record_feed_times(db: Database, times: Mapping[str, FeedTime]) -> None:
     )
 
 
-def _binding(db: Database) -> Binding:
+def _binding(db: sqlite3.Connection) -> Binding:
     return Binding(*db.execute("select fingerprint, name from bindings order by seq desc").fetchone())
 
 
@@ -214,7 +227,7 @@ def _as_row(event: Event, seq: int) -> dict[str, Any]:
     return {**vars(event), **vars(event.count), **written, "seq": seq}
 
 
-def _as_event(row: dict[str, Any]) -> Event:
+def _as_event(row: sqlite3.Row) -> Event:
     return Event(
         race=row["race"],
         status=Status(row["status"]),

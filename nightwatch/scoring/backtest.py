@@ -12,7 +12,7 @@ from nightwatch.errors import NightwatchError
 from nightwatch.forecast.blend import fundamentals_only, polls_only
 from nightwatch.forecast.forecaster import Request
 from nightwatch.forecast.freezing import MODELS, freeze
-from nightwatch.forecast.frozen import save_frozen
+from nightwatch.forecast.saving import save_frozen
 from nightwatch.scoring.comparison import Comparison, compare
 from nightwatch.scoring.eve import EveScore, score_eve
 from nightwatch.scoring.outside import read_chances, score_chances

@@ -15,7 +15,7 @@ from nightwatch.election.times import parse_date
 from nightwatch.errors import NightwatchError, check_seed
 from nightwatch.files import check_writable
 from nightwatch.forecast.draws import CERTAIN_MARGIN, Draws, Floats
-from nightwatch.forecast.frozen import Frozen, save_frozen
+from nightwatch.forecast.frozen import Frozen
 from nightwatch.forecast.importing.ballot import SeatPairs, read_election, read_sides
 from nightwatch.forecast.importing.factors import separate
 from nightwatch.forecast.importing.fidelity import Reference
@@ -23,6 +23,7 @@ from nightwatch.forecast.importing.scales import Scale, as_margins
 from nightwatch.forecast.importing.simulations import NATIONAL, Simulations, listed
 from nightwatch.forecast.importing.sources import Source, read_simulations
 from nightwatch.forecast.prior import FittedPrior, fit_prior
+from nightwatch.forecast.saving import save_frozen
 
 MODEL = "imported"
 _LIBRARIES = ("nightwatch-elections", "scikit-learn", "numpy")
