@@ -20,6 +20,7 @@ class PageKeeper:
         self._path, self._force, self._page = check_page(path, force=force), force, NightPage()
         self.problem = ""
         self._newest: Moment | None = None
+        self._added: Moment | None = None
         self._lock, self._stale, self._closed = threading.Lock(), threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
 
@@ -58,8 +59,9 @@ class PageKeeper:
     def _write(self, live: bool) -> None:
         try:
             with self._lock:
-                assert self._newest
-                self._page.add(self._newest)
+                if (newest := self._newest) and newest is not self._added:
+                    self._page.add(newest)
+                    self._added = newest
                 self._page.write(self._path, live=live, force=self._force)
             self.problem = ""
         except Exception as error:  # A dead thread would leave colleagues reading old numbers unwarned.

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from nightwatch.election.words import plural, time_words
 from nightwatch.reporting.blocks import Block, Caution, Section
@@ -11,7 +12,7 @@ from nightwatch.reporting.pages import shapes
 from nightwatch.reporting.pages.document import render, write_page
 from nightwatch.reporting.pages.scores import score_sections
 from nightwatch.reporting.score_sheets import call_parts
-from nightwatch.reporting.sheets import mover_sheets, race_sheet
+from nightwatch.reporting.sheets import Sheet, mover_sheets, race_sheet
 from nightwatch.reporting.summary import control_words, ess_words, seats_words, shared_words
 from nightwatch.scoring.calls import score_calls
 from nightwatch.scoring.scorecard import Scorecard
@@ -48,6 +49,7 @@ class NightPage:
 
     def __init__(self) -> None:
         self._frames: dict[int, Frame] = {}
+        self._every_race: Sheet[Any] | None = None
 
     @property
     def snapshots(self) -> list[Snapshot]:
@@ -61,7 +63,7 @@ class NightPage:
         self._frames[moment.snapshot.row] = _frame(moment)
         rows = sorted(self._frames)
         if moment.snapshot.row == rows[-1]:
-            self.latest = moment
+            self.latest, self._every_race = moment, None
         if len(rows) > MOST_FRAMES:
             crowded = min(range(1, len(rows) - 1), key=lambda at: rows[at + 1] - rows[at - 1])
             del self._frames[rows[crowded]]
@@ -75,9 +77,9 @@ class NightPage:
         if live:
             lead = [f"{lead[0]} Written {time_words(datetime.now(UTC))} ET; this page reloads itself."]
         sections = score_sections(card) if card else []
-        every_race = race_sheet(self.latest, races(self.latest, sort="race"))
+        self._every_race = self._every_race or _every_race(self.latest)
         sections += [
-            Section("Every race, after the last row", [every_race]),
+            Section("Every race, after the last row", [self._every_race]),
             Section("How this works", [_HOW]),
         ]
         # Many frames share a part, such as the upsets, which is then stored once.
@@ -112,6 +114,12 @@ class NightPage:
                 ],
             },
         )
+
+
+def _every_race(moment: Moment) -> Sheet[Any]:
+    """With its cells worked out, since a live page is written again as earlier moments are filled in."""
+    sheet = race_sheet(moment, races(moment, sort="race"))
+    return Sheet(sheet.title, sheet.columns, [sheet.cells(state) for state in sheet.items], list)
 
 
 def _frame(moment: Moment) -> Frame:
