@@ -76,6 +76,12 @@ def test_forty_sds_out_is_finite_and_right():
     assert log_likelihood(CALLED_D, -40 * spread, 5.0, EDGE) == approx(series, abs=1e-5)
 
 
+@pytest.mark.parametrize("sds_inside", [[9, 30], [-2, 30], [4, 8.4]])
+def test_only_a_call_that_is_certain_in_every_draw_adds_nothing(sds_inside):
+    found = log_likelihood(CALLED_D, np.hypot(5, EDGE) * np.array(sds_inside), 5.0, EDGE)
+    assert found == approx(stats.norm.logcdf(sds_inside), rel=1e-9, abs=1e-17)
+
+
 def test_multiplying_the_two_marginals_would_be_wrong():
     mu, count = np.array([-6.0, 6.0]), with_count(NOTHING, 5.0, 0.6)
     joint = log_likelihood(count._replace(low=0.0), mu, 6.0, EDGE)

@@ -11,6 +11,8 @@ from nightwatch.forecast.draws import Floats
 
 FAR = 10_000.0
 """Stands for an open end. Infinity would put NaN in the sampler's gradients."""
+_CERTAIN = 8.5
+"""The Normal tail beyond this many sds, under 1e-17, is lost in rounding."""
 
 type Array = Any
 
@@ -36,7 +38,12 @@ class Maths:
     log_phi: Callable[[Array], Array]
 
 
-NUMPY = Maths(np, log_ndtr)
+def _log_phi(z: Array) -> Array:
+    # A count usually puts its race far inside its call in every draw, and SciPy is slow to find that 0.
+    return np.zeros_like(z) if np.all(z > _CERTAIN) else log_ndtr(z)
+
+
+NUMPY = Maths(np, _log_phi)
 
 
 def log_likelihood(seen: Observation, mu: Array, sd: Array, soft_edge: float, maths: Maths = NUMPY) -> Array:
