@@ -41,6 +41,15 @@ def book(name="calls.xlsx", **sheets):
     return Path(name)
 
 
+def test_a_share_that_lost_its_percent_format_is_named_and_the_other_rows_are_read(names):
+    shares = [(0.524, "0.0%"), 0.524, 52.4, (0.004, "0.0%"), (0.5, "0%")]
+    rows = [["race", "status", "d_pct", "r_pct"], *(["PA-07", "count", share, 45] for share in shares)]
+    log = read_call_log(book(calls=rows), names)
+    assert [row.event.count.d_pct for row in log.rows] == [52.4, 52.4, 0.4, 50]
+    ((error, _),) = log.bad
+    assert "line 3: d_pct: '0.524' could be a fraction" in str(error)
+
+
 def test_a_workbook_gives_the_rows_and_ids_of_its_csv(names):
     header = ["Race", "Status", "Winner", "Time", "D %", "R %", "% in", "d_votes", "r_votes"]
     rows = [

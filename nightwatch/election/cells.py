@@ -60,8 +60,13 @@ margin = between(-100, 100)
 def percent_in(text: str) -> float:
     """How much of the vote is in. A bare 0.97 may well mean 97%, and would be passed over as too early."""
     if 0 < (value := percent(text)) <= 1 and not text.endswith("%"):
-        raise NightwatchError(f"'{text}' could be a fraction; write {100 * value:g}, or else {value:g}%")
+        raise could_be_fraction(text)
     return value
+
+
+def could_be_fraction(text: str) -> NightwatchError:
+    value = decimal(text)
+    return NightwatchError(f"'{text}' could be a fraction; write {100 * value:g}%, or else {value:g}%")
 
 
 def amount(text: str) -> float:

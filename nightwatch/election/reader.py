@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -15,7 +16,7 @@ from pathlib import Path
 from rapidfuzz import fuzz, process
 
 from nightwatch.election import workbook
-from nightwatch.election.cells import simplify
+from nightwatch.election.cells import could_be_fraction, simplify
 from nightwatch.election.times import days_come_first
 from nightwatch.errors import NightwatchError
 
@@ -28,6 +29,7 @@ _HEADER_LENGTH = 100_000
 _DELIMITERS = ",;\t|"
 _TITLE_LINES = 20
 _BLANKS = {"", "-", "--", "\u2013", "\u2014", "na", "n/a", "#n/a", "nan", "null", "none"}
+_FRACTION = re.compile(r"[+\-\u2212]?0?[.,]0*[1-9]\d*")
 
 type _Records = Iterator[tuple[int, list[str]]]
 type _Reading = tuple[list[list[str]], Callable[[int], _Records]]
@@ -36,12 +38,16 @@ type _Reading = tuple[list[list[str]], Callable[[int], _Records]]
 
 @dataclass(frozen=True)
 class Row:
-    """A row's cells by column. `fault` says why they cannot be trusted, if so."""
+    """A row's cells by column. `fault` says why they cannot be trusted, if so.
+
+    in_percent: the columns in which most of the table's cells have a percent sign.
+    """
 
     path: Path
     line: int
     cells: Mapping[str, str]
-    fault: str = ""
+    fault: str
+    in_percent: frozenset[str]
 
     def text(self, column: str) -> str:
         if self.fault:
@@ -52,6 +58,9 @@ class Row:
         if (text := self.text(column)).lower() in _BLANKS:
             return None
         try:
+            # A spreadsheet shows 52.4% as 0.524 in a cell that has lost its format.
+            if column in self.in_percent and _FRACTION.fullmatch(text):
+                raise could_be_fraction(text)
             return parse(text)
         except NightwatchError as error:
             raise self.error(f"{column}: {error}") from None
@@ -96,8 +105,11 @@ def read_rows(
         cells = [cell.strip() for cell in record]
         if any(cells) and cells != header:
             named = {column: cells[index] for index, column in columns.items() if index < len(cells)}
-            rows.append(Row(path, line, named, "" if in_workbook else _fault(cells, header, name)))
-    return rows
+            rows.append((line, named, "" if in_workbook else _fault(cells, header, name)))
+    in_percent = frozenset(
+        column for column in columns.values() if _mostly_percent([row.get(column, "") for _, row, _ in rows])
+    )
+    return [Row(path, *row, in_percent) for row in rows]
 
 
 def other_headers(path: Path, required: Sequence[str], known: Sequence[str]) -> list[str]:
@@ -231,6 +243,11 @@ def _name_columns(
         if close := process.extractOne(_squash(cell), list(absent), scorer=fuzz.ratio, score_cutoff=82):
             raise NightwatchError(f"{path}: is the column '{cell}' meant to be {absent[close[0]]}? Rename it")
     return columns
+
+
+def _mostly_percent(column: Sequence[str]) -> bool:
+    marked = "".join(column).count("%")
+    return marked > 0 and 2 * marked > sum(cell.lower() not in _BLANKS for cell in column)
 
 
 def _fault(cells: Sequence[str], header: Sequence[str], delimiter: str) -> str:
