@@ -16,7 +16,7 @@ import numpy as np
 import psutil
 
 import nightwatch
-from benchmarks.common import NIGHTWATCH, PeakMemory, fresh_caches, print_results, run
+from benchmarks.common import NIGHTWATCH, PeakMemory, fresh_caches, print_results
 from nightwatch.log.csv_format import write_csv
 from tests.nights import feed_night, republican_wave
 
@@ -111,7 +111,6 @@ def enter_wave(frozen, tab, *arguments):
 
 def main():
     frozen, rows = nightwatch.load_frozen(FROZEN), []
-    rows.append(["`--help`", f"{median(run(NIGHTWATCH, '--help')[0] for _ in range(5)):.2f} s", "0.5 s"])
     rows.append(
         [
             "`demo` to its first screen",
