@@ -11,7 +11,8 @@ from tests.nights import call, count, report
 
 STAGES = {"a quarter": 0.25, "a half": 0.5, "the end": 1.0}
 _BANDS = (0.5, 0.7, 0.9, 0.99, 1)
-_CALLED, _COUNTED = 0.7, 0.15
+_KINDS = {"call": 0.7, "count": 0.15, "listing": 0.15}
+_TRIES = 30
 
 
 @dataclass(frozen=True)
@@ -24,33 +25,63 @@ class Habits:
     noise_degrees: float | None = None
 
 
-def drawn_night(board, habits, rng):
-    """The true national margin, whether D wins each race, and the reports, of which some are None.
+def simulated(board, habits, rng, races, draws):
+    """Margins, and the same as a desk sees them, in the shape to which `races` and `draws` broadcast."""
+    frozen, nu = board.frozen.draws, habits.noise_degrees
+    mu, sd = frozen.mu[races, draws], np.broadcast_to(frozen.sd, frozen.mu.shape)[races, draws]
+    noise = rng.standard_t(nu, mu.shape) * np.sqrt(1 - 2 / nu) if nu else rng.normal(size=mu.shape)
+    margins = mu + sd * noise
+    return margins, rng.normal(margins, board.settings.soft_edge)
 
-    A race is called, counted, or looked at for closeness. One that is looked at and is not close gets no
-    report, a silence that the likelihood does not hear.
+
+def world_with_listings(board, habits, rng, candidates):
+    """A draw, its margins, the same as seen, and those of `candidates` that are listed as too close.
+
+    The likelihood takes a listing to speak of its own race alone. Listing whichever races turned out close
+    would make the others' silence speak too. So the listings come from another world, and this one is
+    drawn given that they are true.
     """
-    draws, races, settings = board.frozen.draws, board.frozen.election.races, board.settings
-    draw, nu = rng.integers(draws.count), habits.noise_degrees
-    noise = rng.standard_t(nu, len(races)) * np.sqrt(1 - 2 / nu) if nu else rng.normal(size=len(races))
-    margins = draws.mu[:, draw] + draws.sd[:, draw] * noise
-    seen = rng.normal(margins, settings.soft_edge)
-    order = rng.permutation([at for at, race in enumerate(races) if race.modelled]).tolist()
+    (races, draws), width = board.frozen.draws.mu.shape, board.settings.close_width
+    tries = np.arange(draws)[:, None].repeat(_TRIES, axis=1)
+    while True:
+        _, elsewhere = simulated(board, habits, rng, candidates, rng.integers(draws))
+        listed = candidates[abs(elsewhere) < width]
+        tried, tried_seen = simulated(board, habits, rng, listed[:, None, None], tries)
+        close = abs(tried_seen) < width
+        if (odds := close.mean(axis=2).prod(axis=0)).any():
+            break
+    draw = rng.choice(draws, p=odds / odds.sum())
+    margins, seen = simulated(board, habits, rng, np.arange(races), draw)
+    first_close = np.arange(len(listed)), draw, close[:, draw].argmax(axis=1)
+    margins[listed], seen[listed] = tried[first_close], tried_seen[first_close]
+    return draw, margins, seen, listed
+
+
+def drawn_night(board, habits, rng):
+    """The true national margin, whether D wins each race, and the reports, of which some are None."""
+    races = board.frozen.election.races
+    order = rng.permutation([at for at, race in enumerate(races) if race.modelled])
+    kinds = rng.choice(list(_KINDS), habits.reports, p=list(_KINDS.values()))
     if habits.close_last:
-        order.sort(key=lambda at: -abs(margins[at]))
+        kinds[:] = "call"
+    draw, margins, seen, listed = world_with_listings(
+        board, habits, rng, order[: habits.reports][kinds == "listing"]
+    )
+    if habits.close_last:
+        order = order[np.argsort(-abs(margins[order]))]
     d_wins, events = margins > 0, []
-    for minute, at in enumerate(order[: habits.reports]):
-        key, kind = races[at].key, rng.random()
-        if kind < _CALLED or habits.close_last:
+    for minute, (at, kind) in enumerate(zip(order, kinds, strict=False)):
+        key = races[at].key
+        if kind == "call":
             d_wins[at] = seen[at] > 0
             events.append(call(key, seen[at], minute=minute))
-        elif kind < _CALLED + _COUNTED:
+        elif kind == "count":
             pct_in = round(rng.uniform(95, 100), 1)
             events.append(count(key, margins[at] + habits.count_lean, pct_in, rng, minute=minute))
         else:
-            is_close = abs(seen[at]) < settings.close_width
-            events.append(report(key, "too close", minute=minute, source="simulated") if is_close else None)
-    return draws.shared["national"][draw], d_wins, events
+            listing = report(key, "too close", minute=minute, source="simulated")
+            events.append(listing if at in listed else None)
+    return board.frozen.draws.shared["national"][draw], d_wins, events
 
 
 @dataclass(frozen=True)
