@@ -150,6 +150,8 @@ def test_other_ways_to_write_results_give_the_same_scores(four, text):
         ("race,margin\nPA-07,0.1\nOH-S,0.07\n", "look like fractions"),
         ("race,margin\nPA-07,0.1\nOH-S,0.07\nUS,8.6\nCA-08,-100\n", "look like fractions"),
         ("race,margin\nPA-07,10%\nOH-S,-0.07\nTX-S,-3%\n", "line 3: margin: '-0.07' could be a fraction"),
+        ("race,margin\nPA-07,10%\nOH-S,(0.07)\nTX-S,(3%)\n", "write -7%, or else -0.07%"),
+        ("race,margin\nPA-07,10%\nOH-S,7E-02\nTX-S,-3%\n", "write 7%, or else 0.07%"),
         ("race,d_pct,r_pct\nPA-07,53%,43%\nOH-S,0.534,47%\nTX-S,48%,51%\n", "write 53.4%, or else 0.534%"),
         ("year,race,margin\n2022,PA-07,3\n", "has results for 2022, but none for 2018"),
         ("race,winner\nCA-08,D\n", "line 2: the forecast has nobody standing for D in CA-08"),

@@ -64,6 +64,13 @@ def percent_in(text: str) -> float:
     return value
 
 
+def is_bare_fraction(text: str) -> bool:
+    try:
+        return "%" not in text and 0 < abs(decimal(text)) < 1
+    except NightwatchError:
+        return False
+
+
 def could_be_fraction(text: str) -> NightwatchError:
     value = decimal(text)
     return NightwatchError(f"'{text}' could be a fraction; write {100 * value:g}%, or else {value:g}%")

@@ -3,7 +3,6 @@
 import csv
 import gzip
 import io
-import re
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -16,7 +15,7 @@ from pathlib import Path
 from rapidfuzz import fuzz, process
 
 from nightwatch.election import workbook
-from nightwatch.election.cells import could_be_fraction, simplify
+from nightwatch.election.cells import could_be_fraction, is_bare_fraction, simplify
 from nightwatch.election.times import days_come_first
 from nightwatch.errors import NightwatchError
 
@@ -29,7 +28,6 @@ _HEADER_LENGTH = 100_000
 _DELIMITERS = ",;\t|"
 _TITLE_LINES = 20
 _BLANKS = {"", "-", "--", "\u2013", "\u2014", "na", "n/a", "#n/a", "nan", "null", "none"}
-_FRACTION = re.compile(r"[+\-\u2212]?0?[.,]0*[1-9]\d*")
 
 type _Records = Iterator[tuple[int, list[str]]]
 type _Reading = tuple[list[list[str]], Callable[[int], _Records]]
@@ -59,7 +57,7 @@ class Row:
             return None
         try:
             # A spreadsheet shows 52.4% as 0.524 in a cell that has lost its format.
-            if column in self.in_percent and _FRACTION.fullmatch(text):
+            if column in self.in_percent and is_bare_fraction(text):
                 raise could_be_fraction(text)
             return parse(text)
         except NightwatchError as error:
